@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(Toroid VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TOROID_TESTS "Build the tests" ON)
+option(TOROID_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
+endif()
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  message(FATAL_ERROR "Toroid needs GCC: the simulated clock counts GCC's basic blocks")
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Targets.cmake)
+
+find_package(Boost 1.74 REQUIRED COMPONENTS context)
+find_package(CLI11 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(verilator 5.006 REQUIRED HINTS $ENV{VERILATOR_ROOT})
+
+add_subdirectory(hal)
+add_subdirectory(torus)
+add_subdirectory(dma)
+add_subdirectory(msglayer)
+add_subdirectory(sim)
+add_subdirectory(examples)
+
+if(TOROID_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,40 @@
+# Settings that the project's targets share.
+
+add_library(toroid_warnings INTERFACE)
+target_compile_options(toroid_warnings INTERFACE
+  -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${TOROID_WERROR}>:-Werror>)
+
+# The simulated clock counts basic blocks, and charges copies by the byte, so none may be inlined.
+set(copy_functions memcpy memmove memset strcpy strncpy bcopy bzero)
+list(TRANSFORM copy_functions PREPEND "-fno-builtin-" OUTPUT_VARIABLE plain_copies)
+list(TRANSFORM copy_functions PREPEND "-Wl,--wrap=" OUTPUT_VARIABLE charged_copies)
+set(clock_flags -fPIC -fsanitize-coverage=trace-pc -U_FORTIFY_SOURCE)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(APPEND clock_flags -mstringop-strategy=libcall)
+endif()
+
+# How a program for `toroid run` is built. Nothing may be shared between two copies of it.
+set(TOROID_PROGRAM_COMPILE_FLAGS ${clock_flags} ${plain_copies}
+  -fno-gnu-unique -fno-semantic-interposition -fstack-clash-protection)
+set(TOROID_PROGRAM_LINK_FLAGS ${charged_copies} -Wl,-z,defs -Wl,-u,main -Wl,-e,toroid_direct_start)
+
+# A layer of the firmware. It is optimised alike in every kind of build, since that sets its cost.
+function(toroid_add_firmware name)
+  add_library(${name} OBJECT ${ARGN})
+  target_compile_options(${name} PRIVATE ${clock_flags}
+    -O2 -g -ffreestanding -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
+    -fno-stack-protector -fno-semantic-interposition -fvisibility-inlines-hidden)
+  target_link_libraries(${name} PRIVATE toroid_warnings)
+endfunction()
+
+# A program for `toroid run`, built as toroid-cc builds one.
+function(toroid_add_program name)
+  add_library(${name} MODULE ${ARGN})
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${name} PRIVATE ${TOROID_PROGRAM_COMPILE_FLAGS} -O2)
+  target_link_options(${name} PRIVATE ${TOROID_PROGRAM_LINK_FLAGS}
+    -Wl,--version-script=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/toroid-exports.map)
+  target_link_libraries(${name} PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-rank,toroid-rank-cxx>"
+    toroid_firmware toroid-host toroid_warnings)
+endfunction()

@@ -1,0 +1,56 @@
+// Everything that firmware asks of a platform. Each back end defines these functions in its own
+// hal/backend.hpp, and the build chooses one by its include path.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hal/clock.hpp"
+#include "hal/kernel_types.hpp"
+#include "hal/map/packets.hpp"
+#include "hal/map/registers.hpp"
+#include "hal/personality.hpp"
+
+namespace toroid::hal {
+
+/// Accesses reach the node in program order. A write may still be on its way when this returns.
+inline std::uint32_t read(RegisterAddress address);
+inline void write(RegisterAddress address, std::uint32_t value);
+
+/// Earlier stores reach memory before any later register write.
+inline void write_barrier();
+
+/// Later loads see at least what was in memory at an earlier `read` or `poll`.
+inline void read_barrier();
+
+/// Loads a word that the DMA engine may have just written.
+inline std::uint32_t poll(const std::uint32_t& word);
+
+/// Where this node's DMA engine finds the byte at `pointer`.
+inline BusAddress bus_address(const void* pointer);
+
+/// Core cycles since the job began.
+inline std::uint64_t cycles();
+
+inline const Personality& personality();
+
+/// The one pointer from which all of a rank's firmware state hangs. It starts null.
+inline void*& rank_state();
+
+/// Zeroed memory that the DMA engine can reach, aligned to `allocation_alignment`. It never
+/// returns null: running out ends the job with an error.
+inline void* allocate(std::size_t bytes);
+inline void release(void* memory, std::size_t bytes);
+
+/// Sleeps until this core's DMA group has had an event since the last call. It may return early.
+inline void wait_for_event(const Waiting& note);
+
+/// Tells the kernel that a non-blocking call found nothing to do.
+inline void polled_in_vain(const Waiting& note);
+
+/// Ends the whole job with a message in printf's notation, and a status that is not 0.
+[[noreturn, gnu::format(printf, 2, 3)]] inline void abort_job(int status, const char* format, ...);
+
+}  // namespace toroid::hal
+
+#include "hal/backend.hpp"

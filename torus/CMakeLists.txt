@@ -1,0 +1,3 @@
+add_library(toroid_torus INTERFACE)
+target_include_directories(toroid_torus INTERFACE include)
+target_link_libraries(toroid_torus INTERFACE toroid_map)
