@@ -1,0 +1,59 @@
+// Offers the DMA engine one whole packet at a time, straight from its queue. A queue whose packet
+// finds no room is set aside, so that it never holds up another queue or the other class.
+module delivery_port
+  import map_pkg::*;
+  import torus_pkg::*;
+(
+    input logic clk_i,
+    input logic reset_i,
+
+    input queue_mask_t   deliver_i,
+    input queue_mask_t   backlog_i,
+    input queue_mask_t   filling_i,
+    input queue_totals_t heads_i,
+    input slot_mask_t [PORTS-1:0] poisoned_i,
+
+    output logic  offer_o,
+    output slot_t offer_slot_o,
+    output logic  offer_poisoned_o,
+    input  logic  accept_i,
+    input  logic  refuse_i,
+    input  logic  room_made_i,
+
+    output queue_mask_t delivered_o,  // for one tick
+    output logic        idle_o
+);
+  queue_mask_t offered_q, set_aside_q, ready;
+  queue_t previous_q;
+
+  // A packet with another behind it is whole, even though its queue is still filling.
+  assign ready  = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);
+  assign idle_o = !offer_o && ready == '0;
+
+  always_ff @(posedge clk_i) begin
+    if (reset_i) begin
+      {offer_o, offer_slot_o, previous_q} <= '0;
+      {offered_q, set_aside_q, delivered_o} <= '0;
+    end else begin
+      delivered_o <= accept_i ? offered_q : '0;
+      if (room_made_i) set_aside_q <= '0;
+      else if (refuse_i) set_aside_q <= set_aside_q | offered_q;
+
+      if (!idle_o && (!offer_o || accept_i || refuse_i)) begin
+        // The turn passes only when a packet is taken, so a full FIFO is shared out fairly.
+        automatic queue_t previous = accept_i ? offer_slot_o.queue : previous_q;
+        previous_q <= previous;
+        offer_o <= ready != '0;
+        offered_q <= '0;
+        if (ready != '0) begin
+          automatic queue_t queue = next_in_turn(64'(ready), previous);
+          automatic slot_t  slot = slot_at(queue, heads_i[queue]);
+          offered_q <= queue_bit(queue);
+          offer_slot_o <= slot;
+          offer_poisoned_o <= queue < queue_t'(LINK_QUEUES) && poisoned_i[queue[4:2]][4'(slot)];
+        end
+        one_answer_to_an_offer : assert (2'(accept_i) + 2'(refuse_i) == 2'(offer_o));
+      end
+    end
+  end
+endmodule

@@ -1,0 +1,121 @@
+// The order of packets in each queue, and what the first of each waits for. A packet is routed as
+// its header arrives, and its route is posted in masks over all queues once it is first in line.
+module queue_table
+  import map_pkg::*;
+  import torus_pkg::*;
+  import routing_pkg::*;
+(
+    input logic    clk_i,
+    input logic    reset_i,
+    input straps_t straps_i,
+
+    input port_mask_t link_valid_i,
+    input port_mask_t in_packet_i,
+    input beat_t [PORTS-1:0] link_beat_i,
+    input logic       inject_i,
+    input lane_t      inject_lane_i,
+    input header_t    inject_header_i,
+
+    input queue_mask_t granted_i,
+    input queue_mask_t sent_i,
+    input queue_mask_t delivered_i,
+
+    output queue_totals_t heads_o,
+    output queue_totals_t tails_o,
+    output queue_mask_t   waiting_o,  // the first packet waits for a link
+    output queue_mask_t [PORTS-1:0] wants_adaptive_o,
+    output queue_mask_t [PORTS-1:0] wants_escape_o,
+    output queue_mask_t   deliver_o,  // the first packet waits for the DMA engine
+    output queue_mask_t   backlog_o,  // the queue holds a packet that is not yet posted
+    output queue_mask_t   freed_o,    // for one tick: the queue has freed a slot
+    output logic          idle_o
+);
+  // The injection lanes count as one more input, after the links.
+  localparam int INPUTS = PORTS + 1;
+
+  route_t routes_q[QUEUES*SLOTS];
+  queue_mask_t forward_q;  // the first packet has yet to be read by a link
+
+  function automatic queue_mask_t queues_of(int source);
+    return source == PORTS ? LANE_QUEUES : queue_mask_t'({CHANNELS{1'b1}}) << CHANNELS * source;
+  endfunction
+
+  assign idle_o = (sent_i | delivered_i | freed_o | (backlog_o & ~(forward_q | deliver_o))) == '0;
+
+  always_ff @(posedge clk_i) begin
+    automatic logic [INPUTS-1:0] arriving = {inject_i, link_valid_i & ~in_packet_i};
+    automatic queue_mask_t waiting = waiting_o & ~granted_i;
+
+    if (reset_i) begin
+      waiting = '0;
+      {heads_o, tails_o} <= '0;
+      {forward_q, deliver_o, backlog_o, freed_o} <= '0;
+    end else if (arriving != '0 || !idle_o) begin
+      automatic queue_mask_t forward = forward_q & ~sent_i;
+      automatic queue_mask_t deliver = deliver_o & ~delivered_i;
+      automatic queue_mask_t freed = (sent_i | delivered_i) & ~(forward | deliver);
+      automatic queue_mask_t backlog = backlog_o;
+      automatic queue_totals_t heads = heads_o;
+      automatic queue_totals_t tails = tails_o;
+      automatic queue_mask_t [PORTS-1:0] wants_adaptive = wants_adaptive_o;
+      automatic queue_mask_t [PORTS-1:0] wants_escape = wants_escape_o;
+
+      for (int first = 0; first < QUEUES; first += CHANNELS) begin
+        if (freed[first+:CHANNELS] != '0) begin
+          for (int queue = first; queue < first + CHANNELS; queue++) begin
+            heads[queue] += total_t'(freed[queue]);
+          end
+        end
+      end
+
+      for (int source = 0; source < INPUTS; source++) begin
+        automatic route_t new_route = '0;
+        automatic slot_t new_slot = '1;
+        automatic queue_mask_t unposted;
+
+        if (arriving[source]) begin
+          automatic header_t header = source == PORTS ? inject_header_i : link_beat_i[source%PORTS];
+          automatic queue_t queue =
+              source == PORTS ? lane_queue(inject_lane_i) : link_queue(source, header.channel);
+          new_route = route_packet(header, straps_i, source != PORTS);
+          new_slot = slot_at(queue, tails[queue]);
+          routes_q[new_slot] <= new_route;
+          tails[queue] += 1'b1;
+          backlog |= queue_bit(queue);
+
+          no_overflow : assert (total_t'(tails[queue] - heads[queue]) <= total_t'(SLOTS));
+          has_somewhere_to_go : assert (new_route.deliver || new_route.escape != '0);
+          one_escape : assert ($onehot0(new_route.escape));
+        end
+
+        unposted = backlog & ~(forward | deliver) & queues_of(source);
+        if (unposted != '0) begin
+          automatic queue_t queue = first_set(64'(unposted));
+          automatic queue_mask_t own = queue_bit(queue);
+          automatic slot_t slot = slot_at(queue, heads[queue]);
+          automatic route_t route = slot == new_slot ? new_route : routes_q[slot];
+          for (int port = 0; port < PORTS; port++) begin
+            wants_adaptive[port] = wants_adaptive[port] & ~own | queue_mask_t'(route.adaptive[port]) << queue;
+            wants_escape[port] = wants_escape[port] & ~own | queue_mask_t'(route.escape[port]) << queue;
+          end
+          forward |= queue_mask_t'(route.escape != '0) << queue;
+          waiting |= queue_mask_t'(route.escape != '0) << queue;
+          deliver |= queue_mask_t'(route.deliver) << queue;
+          if (total_t'(tails[queue] - heads[queue]) == 1) backlog &= ~own;
+        end
+      end
+
+      forward_q <= forward;
+      deliver_o <= deliver;
+      backlog_o <= backlog;
+      freed_o <= freed;
+      heads_o <= heads;
+      tails_o <= tails;
+      wants_adaptive_o <= wants_adaptive;
+      wants_escape_o <= wants_escape;
+
+      only_posted_packets_leave : assert ((sent_i & ~forward_q | delivered_i & ~deliver_o) == '0);
+    end
+    waiting_o <= waiting;
+  end
+endmodule

@@ -1,0 +1,135 @@
+// A torus router. A hop takes two ticks: in the first a header is stored and routed, and in the
+// second it wins an output and leaves.
+module router
+  import map_pkg::*;
+  import torus_pkg::*;
+(
+    input logic    clk_i,
+    input logic    reset_i,
+    input straps_t straps_i,
+
+    input  port_mask_t link_valid_i,
+    input  beat_t [PORTS-1:0] link_beat_i,
+    output port_mask_t credit_valid_o,
+    output credit_t [PORTS-1:0] credit_o,
+    output port_mask_t link_valid_o,
+    output beat_t [PORTS-1:0] link_beat_o,
+    input  port_mask_t credit_valid_i,
+    input  credit_t [PORTS-1:0] credit_i,
+
+    output lane_mask_t room_o,
+    input  logic       reserve_i,
+    input  lane_t      reserve_lane_i,
+    input  logic       fill_i,
+    input  lane_t      fill_lane_i,
+    input  header_t    fill_header_i,
+    input  beat_t [PAYLOAD_BEATS-1:0] fill_payload_i,
+    input  logic       test_valid_i,
+    input  lane_t      test_lane_i,
+    input  header_t    test_header_i,
+
+    output logic       offer_o,
+    output header_t    offer_header_o,
+    output logic       offer_poisoned_o,
+    input  logic       accept_i,
+    input  logic       refuse_i,
+    input  logic       room_made_i,
+    input  logic       unload_i,
+    input  logic [3:0] unload_from_i,
+    output beat_t [PACKET_BEATS-1:0] unloaded_o,
+
+    input  logic        access_valid_i,
+    input  access_t     access_i,
+    output logic [31:0] read_data_o,
+
+    output port_mask_t damaged_o,
+    output logic       idle_o
+);
+  port_mask_t in_packet, at_trailer, start, busy;
+  queue_mask_t filling, waiting, deliver, backlog, freed, granted, sent, delivered;
+  queue_mask_t [PORTS-1:0] wants_adaptive, wants_escape;
+  queue_totals_t heads, tails;
+  cursor_t [PORTS-1:0] input_cursor, read_cursor;
+  beat_t [PORTS-1:0] read_beat;
+  total_t [PORTS-1:0] received, serial;
+  channel_totals_t [PORTS-1:0] tokens;
+  grant_t [PORTS-1:0] grant;
+  slot_mask_t [PORTS-1:0] poisoned;
+  logic inject, injection_idle, queues_idle, delivery_idle;
+  lane_t inject_lane;
+  header_t inject_header;
+  slot_t offer_slot;
+
+  // Packets that wait for a token or for room do not count: only an input can change their lot.
+  assign idle_o = (start | busy | link_valid_o | credit_valid_o | damaged_o) == '0 &&
+      injection_idle && queues_idle && delivery_idle;
+
+  link_receivers receivers (
+      .clk_i, .reset_i, .damaged_o,
+      .valid_i(link_valid_i), .beat_i(link_beat_i), .tails_i(tails),
+      .in_packet_o(in_packet), .at_trailer_o(at_trailer), .cursor_o(input_cursor),
+      .received_o(received), .filling_o(filling), .poisoned_o(poisoned)
+  );
+
+  injection_port injection (
+      .clk_i, .reset_i, .room_o, .reserve_i, .reserve_lane_i, .fill_i, .fill_lane_i, .fill_header_i,
+      .test_valid_i, .test_lane_i, .test_header_i,
+      .freed_i(freed[LINK_QUEUES+:LANES]),
+      .inject_o(inject), .inject_lane_o(inject_lane), .inject_header_o(inject_header),
+      .idle_o(injection_idle)
+  );
+
+  packet_buffer buffer (
+      .clk_i, .link_valid_i, .link_beat_i, .offer_header_o, .unload_i, .unload_from_i, .unloaded_o,
+      .in_packet_i(in_packet), .at_trailer_i(at_trailer), .link_cursor_i(input_cursor), .tails_i(tails),
+      .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
+      .inject_payload_i(fill_payload_i),
+      .read_cursor_i(read_cursor), .read_beat_o(read_beat), .offer_slot_i(offer_slot)
+  );
+
+  queue_table queues (
+      .clk_i, .reset_i, .straps_i, .link_valid_i, .link_beat_i,
+      .in_packet_i(in_packet),
+      .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
+      .granted_i(granted), .sent_i(sent), .delivered_i(delivered),
+      .heads_o(heads), .tails_o(tails), .waiting_o(waiting),
+      .wants_adaptive_o(wants_adaptive), .wants_escape_o(wants_escape),
+      .deliver_o(deliver), .backlog_o(backlog), .freed_o(freed), .idle_o(queues_idle)
+  );
+
+  switch_allocator allocator (
+      .clk_i, .reset_i,
+      .bubble_rule_i(straps_i.bubble), .waiting_i(waiting),
+      .wants_adaptive_i(wants_adaptive), .wants_escape_i(wants_escape),
+      .busy_i(busy), .tokens_i(tokens),
+      .start_o(start), .grant_o(grant), .granted_o(granted)
+  );
+
+  token_ledger ledger (
+      .clk_i, .reset_i, .credit_valid_i, .credit_i, .credit_valid_o, .credit_o,
+      .start_i(start), .grant_i(grant), .serial_i(serial), .tokens_o(tokens),
+      .freed_i(freed), .heads_i(heads), .received_i(received)
+  );
+
+  link_senders senders (
+      .clk_i, .reset_i,
+      .start_i(start), .grant_i(grant), .heads_i(heads),
+      .input_cursor_i(input_cursor), .poisoned_i(poisoned),
+      .read_cursor_o(read_cursor), .read_beat_i(read_beat),
+      .busy_o(busy), .sent_o(sent), .serial_o(serial),
+      .valid_o(link_valid_o), .beat_o(link_beat_o)
+  );
+
+  delivery_port delivery (
+      .clk_i, .reset_i, .offer_o, .offer_poisoned_o, .accept_i, .refuse_i, .room_made_i,
+      .deliver_i(deliver), .backlog_i(backlog), .filling_i(filling), .heads_i(heads),
+      .poisoned_i(poisoned), .offer_slot_o(offer_slot),
+      .delivered_o(delivered), .idle_o(delivery_idle)
+  );
+
+  router_probe probe (
+      .clk_i, .access_valid_i, .access_i, .read_data_o,
+      .heads_i(heads), .tails_i(tails), .waiting_i(waiting), .deliver_i(deliver),
+      .wants_escape_i(wants_escape), .tokens_i(tokens)
+  );
+endmodule
