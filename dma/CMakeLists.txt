@@ -1,0 +1,3 @@
+toroid_add_firmware(toroid_dma ring.cpp)
+target_include_directories(toroid_dma PUBLIC include)
+target_link_libraries(toroid_dma PUBLIC toroid_hal toroid_torus)

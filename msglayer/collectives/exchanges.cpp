@@ -1,0 +1,88 @@
+#include "collectives/exchanges.hpp"
+
+#include <algorithm>
+
+namespace toroid::msg {
+namespace {
+
+std::size_t longest_of(const Blocks& blocks, const Group& group) {
+  std::size_t longest = 0;
+  for (std::uint32_t member = 0; member < group.size; ++member) {
+    longest = std::max(longest, blocks.bytes_of(member));
+  }
+  return longest;
+}
+
+}  // namespace
+
+bool Star::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (step_ >= group.size) {
+    return false;
+  }
+  const auto transfer = [&](bool sending, std::uint32_t other, void* block, std::size_t bytes) {
+    if (sending) {
+      round.send(other, block, bytes);
+    } else {
+      round.receive(other, block, bytes);
+    }
+  };
+  if (group.self != root_) {
+    transfer(flow_ == Flow::to_root, root_, own_, own_bytes_);
+    step_ = group.size;
+  }
+  for (const std::uint32_t end = std::min(step_ + Executor::most_transfers, group.size);
+       step_ < end; ++step_) {
+    const std::uint32_t member = group.after(root_, step_);
+    transfer(flow_ == Flow::from_root, member, blocks_.at(member), blocks_.bytes_of(member));
+  }
+  return true;
+}
+
+bool RingAllgather::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (step_ + 1 >= group.size) {
+    return false;
+  }
+  const std::uint32_t passed_on = group.before(group.self, step_);
+  const std::uint32_t arriving = group.before(group.self, ++step_);
+  round.send(group.after(group.self, 1), blocks_.at(passed_on), blocks_.bytes_of(passed_on));
+  round.receive(group.before(group.self, 1), blocks_.at(arriving), blocks_.bytes_of(arriving));
+  return true;
+}
+
+bool ShiftedAlltoall::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (step_ >= group.size) {
+    return false;
+  }
+  for (const std::uint32_t end = std::min(step_ + Executor::most_transfers / 2, group.size);
+       step_ < end; ++step_) {
+    const std::uint32_t from = group.before(group.self, step_);
+    const std::uint32_t to = group.after(group.self, step_);
+    round.receive(from, incoming_.at(from), incoming_.bytes_of(from));
+    round.send(to, outgoing_.at(to), outgoing_.bytes_of(to));
+  }
+  return true;
+}
+
+PairwiseSwap::PairwiseSwap(BlockPool& pool, const Group& group, const Blocks& blocks)
+    : blocks_{blocks}, outgoing_{pool, longest_of(blocks, group)} {}
+
+bool PairwiseSwap::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (step_ >= group.size) {
+    return false;
+  }
+  // In round n, members whose numbers add up to n meet.
+  const std::uint32_t partner = group.before(step_++, group.self);
+  if (partner != group.self) {
+    const std::size_t bytes = blocks_.bytes_of(partner);
+    hal::copy(outgoing_.get(), blocks_.at(partner), bytes);
+    round.send(partner, outgoing_.get(), bytes);
+    round.receive(partner, blocks_.at(partner), bytes);
+  }
+  return true;
+}
+
+}  // namespace toroid::msg

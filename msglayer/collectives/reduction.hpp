@@ -1,0 +1,70 @@
+// The built-in reduction operations, on each kind of element.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace toroid::msg {
+
+enum class Operator : std::uint8_t {
+  max,
+  min,
+  sum,
+  product,
+  logical_and,
+  logical_or,
+  logical_xor,
+  bit_and,
+  bit_or,
+  bit_xor,
+  max_location,
+  min_location
+};
+
+enum class Element : std::uint8_t {
+  opaque,
+  byte,
+  boolean,
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  uint64,
+  float32,
+  float64,
+  long_double,
+  complex32,
+  complex64,
+  short_int,
+  int_int,
+  long_int,
+  float_int,
+  double_int,
+  long_double_int
+};
+
+template <typename Value>
+struct Located {
+  Value value;
+  int location;
+};
+
+/// result[i] = left[i] op right[i]. `result` may be either of the others.
+using Combine = void (*)(const void* left, const void* right, void* result, std::size_t count);
+
+/// Null if the operator does not apply to such elements.
+[[nodiscard]] Combine combiner_for(Operator op, Element element);
+
+/// One rank's part in a reduction.
+struct Reduction {
+  Combine combine;
+  std::size_t count;
+  std::size_t bytes;
+  const void* input;
+  void* output;  ///< May be the same as `input`.
+};
+
+}  // namespace toroid::msg

@@ -1,0 +1,154 @@
+#include "collectives/trees.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace toroid::msg {
+
+bool DisseminationBarrier::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (distance_ >= group.size) {
+    return false;
+  }
+  round.send(group.after(group.self, distance_), nullptr, 0);
+  round.receive(group.before(group.self, distance_), nullptr, 0);
+  distance_ *= 2;
+  return true;
+}
+
+BinomialBroadcast::BinomialBroadcast(const Group& group, std::uint32_t root, void* buffer,
+                                     std::size_t bytes)
+    : buffer_{buffer},
+      bytes_{bytes},
+      position_{group.before(group.self, root)},
+      distance_{position_ == 0 ? std::bit_ceil(group.size) : position_ & -position_},
+      has_data_{position_ == 0} {}
+
+bool BinomialBroadcast::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (!std::exchange(has_data_, true)) {
+    round.receive(group.before(group.self, distance_), buffer_, bytes_);
+    return true;
+  }
+  // The farthest child goes first and alone, since it has the most left to do.
+  distance_ /= 2;
+  if (distance_ != 0 && position_ + distance_ < group.size) {
+    round.send(group.after(group.self, distance_), buffer_, bytes_);
+  }
+  return distance_ != 0;
+}
+
+BinomialReduce::BinomialReduce(BlockPool& pool, const Group& group, std::uint32_t root,
+                               const Reduction& reduction)
+    : reduction_{reduction},
+      incoming_{pool, reduction.bytes},
+      partial_{pool, reduction.bytes},
+      so_far_{reduction.input},
+      position_{group.before(group.self, root)} {}
+
+bool BinomialReduce::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (std::exchange(received_, false)) {
+    void* const result = position_ == 0 ? reduction_.output : partial_.get();
+    reduction_.combine(so_far_, incoming_.get(), result, reduction_.count);
+    so_far_ = result;
+  }
+  if (distance_ >= group.size) {
+    if (position_ == 0 && so_far_ != reduction_.output) {
+      hal::copy(reduction_.output, so_far_, reduction_.bytes);
+    }
+    return false;
+  }
+  if ((position_ & distance_) != 0) {
+    round.send(group.before(group.self, distance_), so_far_, reduction_.bytes);
+    distance_ = group.size;
+  } else if (position_ + distance_ < group.size) {
+    round.receive(group.after(group.self, distance_), incoming_.get(), reduction_.bytes);
+    received_ = true;
+  }
+  distance_ *= 2;
+  return true;
+}
+
+DoublingAllreduce::DoublingAllreduce(BlockPool& pool, const Group& group,
+                                     const Reduction& reduction)
+    : reduction_{reduction},
+      incoming_{pool, reduction.bytes},
+      so_far_{reduction.input},
+      exchangers_{std::bit_floor(group.size)},
+      pairs_{group.size - exchangers_} {}
+
+bool DoublingAllreduce::next_round(Executor& round) {
+  const std::uint32_t self = round.group().self;
+  const bool paired = self < 2 * pairs_;
+  const bool sits_out = paired && self % 2 == 0;
+  combine_operand(self);
+
+  if (phase_ == Phase::fold) {
+    phase_ = Phase::exchange;
+    if (sits_out) {
+      round.send(self + 1, so_far_, reduction_.bytes);
+    } else if (paired) {
+      receive_operand(round, self - 1);
+    }
+  } else if (phase_ == Phase::finished) {
+    return false;
+  } else if (!sits_out && distance_ < exchangers_) {
+    const std::uint32_t other = (paired ? self / 2 : self - pairs_) ^ distance_;
+    const std::uint32_t partner = other < pairs_ ? 2 * other + 1 : other + pairs_;
+    round.send(partner, so_far_, reduction_.bytes);
+    receive_operand(round, partner);
+    distance_ *= 2;
+  } else {
+    phase_ = Phase::finished;
+    if (sits_out) {
+      round.receive(self + 1, reduction_.output, reduction_.bytes);
+    } else if (paired) {
+      round.send(self - 1, so_far_, reduction_.bytes);
+    } else if (so_far_ != reduction_.output) {
+      hal::copy(reduction_.output, so_far_, reduction_.bytes);
+    }
+  }
+  return true;
+}
+
+void DoublingAllreduce::receive_operand(Executor& round, std::uint32_t from) {
+  round.receive(from, incoming_.get(), reduction_.bytes);
+  operand_from_ = from;
+}
+
+void DoublingAllreduce::combine_operand(std::uint32_t self) {
+  const std::uint32_t from = std::exchange(operand_from_, nobody);
+  if (from != nobody) {
+    const void* const theirs = incoming_.get();
+    reduction_.combine(from < self ? theirs : so_far_, from < self ? so_far_ : theirs,
+                       reduction_.output, reduction_.count);
+    so_far_ = reduction_.output;
+  }
+}
+
+bool DoublingAllgather::next_round(Executor& round) {
+  const Group& group = round.group();
+  if (held_ >= group.size) {
+    return false;
+  }
+  // A member holds the blocks from its own onward. A run that passes the end goes as two messages.
+  const std::uint32_t count = std::min(held_, group.size - held_);
+  const auto for_each_piece = [&](std::uint32_t first, auto transfer) {
+    const std::uint32_t before_end = std::min(count, group.size - first);
+    transfer(blocks_ + first * block_bytes_, before_end * block_bytes_);
+    if (before_end < count) {
+      transfer(blocks_, (count - before_end) * block_bytes_);
+    }
+  };
+  const std::uint32_t to = group.before(group.self, held_);
+  const std::uint32_t from = group.after(group.self, held_);
+  for_each_piece(group.self,
+                 [&](std::byte* piece, std::size_t bytes) { round.send(to, piece, bytes); });
+  for_each_piece(from,
+                 [&](std::byte* piece, std::size_t bytes) { round.receive(from, piece, bytes); });
+  held_ += count;
+  return true;
+}
+
+}  // namespace toroid::msg

@@ -1,0 +1,61 @@
+// Active messages: what a sender gives, and what a receiver's handler is told.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/peers.hpp"
+
+namespace toroid::msg {
+
+/// Names a handler. It means the same on every rank.
+enum class Dispatch : std::uint16_t { tagged, credit, first_free };
+
+inline constexpr unsigned most_handlers = 128;
+inline constexpr std::uint32_t most_info_bytes = 112;
+inline constexpr std::uint32_t most_message_bytes = INT32_MAX;
+
+/// `info` is a header of the caller's own, which reaches the handler before the data does.
+struct Message {
+  Dispatch dispatch;
+  const void* info;
+  std::uint32_t info_bytes;
+  const void* data;
+  std::uint32_t bytes;
+};
+
+/// `info` is aligned to 16 bytes, and lasts only until the handler returns.
+struct Envelope {
+  Rank source;
+  const void* info;
+  std::uint32_t info_bytes;
+  std::uint32_t bytes;
+};
+
+/// Where an eager message goes. What does not fit is dropped.
+struct EagerReceive {
+  std::byte* buffer;
+  std::uint32_t capacity;
+  Completion done;
+  std::uint32_t bytes;  ///< Set by the protocol.
+};
+
+/// A sender's invitation to fetch a message. A handler may keep a copy, and accept it later.
+struct Offer {
+  Rank source;
+  std::uint32_t bytes;
+  hal::BusAddress address;
+  std::uint64_t cookie;
+};
+
+/// Handlers run only inside `Engine::advance`, in the order in which each peer sent. They may send,
+/// but cannot wait: while one runs, `advance` does nothing.
+struct Handler {
+  void (*on_short)(void* context, const Envelope& envelope, const std::byte* data);
+  EagerReceive& (*on_eager)(void* context, const Envelope& envelope);
+  void (*on_offer)(void* context, const Envelope& envelope, const Offer& offer);
+  void* context;
+};
+
+}  // namespace toroid::msg

@@ -1,0 +1,24 @@
+#include "core/outlet.hpp"
+
+#include "core/engine.hpp"
+#include "core/layout.hpp"
+
+namespace toroid::msg {
+
+void Outlet::open(unsigned core, unsigned way, const dma::RingShape& shape) {
+  fifo_.open(layout::outlet_fifo(core, way), dma::priority_lane(way), shape);
+  staging_ = static_cast<Staging*>(hal::allocate(shape.slots * sizeof(Staging)));
+}
+
+unsigned Outlet::advance(Engine& engine) {
+  unsigned events = 0;
+  if (!unread_.empty()) {
+    fifo_.refresh();
+    for (; !unread_.empty() && fifo_.has_retired(unread_.front().mark); ++events) {
+      engine.finish(unread_.pop_front());
+    }
+  }
+  return events + backlog_.resume(engine);
+}
+
+}  // namespace toroid::msg

@@ -1,0 +1,26 @@
+#include "protocols/notice.hpp"
+
+namespace toroid::msg {
+namespace {
+
+struct WaitingNotice {
+  Send send;
+  BlockPool* pool;
+
+  void discard() { pool->discard(*this); }
+};
+
+}  // namespace
+
+void send_notice(Engine& engine, Peer& peer, Dispatch dispatch, const void* info,
+                 std::uint32_t info_bytes) {
+  const Message message{dispatch, info, info_bytes, nullptr, 0};
+  if (!try_send_short(engine, peer, message)) {
+    auto& notice = engine.pool().make<WaitingNotice>();
+    notice.pool = &engine.pool();
+    send(engine, notice.send, peer, message, short_protocol,
+         completion_of<&WaitingNotice::discard>(notice));
+  }
+}
+
+}  // namespace toroid::msg

@@ -1,0 +1,60 @@
+#include "protocols/rendezvous.hpp"
+
+#include <algorithm>
+
+namespace toroid::msg {
+namespace {
+
+struct WireOffer {
+  hal::WireWord bytes;
+  hal::WireWord address_high, address_low;
+  hal::WireWord cookie_high, cookie_low;
+};
+
+bool start(Engine& engine, Operation& operation) {
+  const auto& send = static_cast<Send&>(operation);
+  Outlet& outlet = *send.peer->outlet;
+  if (!outlet.has_room(1)) {
+    return false;
+  }
+  const auto address = static_cast<std::uint64_t>(hal::bus_address(send.message.data));
+  const std::uint64_t cookie = reinterpret_cast<std::uintptr_t>(&operation);
+  const WireOffer offer{send.message.bytes, hal::high_word(address), hal::low_word(address),
+                        hal::high_word(cookie), hal::low_word(cookie)};
+  push_envelope(engine, *send.peer, wire::Type::offer, send.message, &offer, sizeof offer);
+  outlet.ring_doorbell();
+  return true;
+}
+
+}  // namespace
+
+constinit const Protocol rendezvous_protocol{"rendezvous", start};
+
+void receive_offer(Engine& engine, const dma::Packet& packet) {
+  const auto& sent = extra_in<WireOffer>(packet);
+  const Envelope envelope = envelope_of(packet, sent.bytes.get());
+  const Offer offer{envelope.source, envelope.bytes,
+                    hal::BusAddress{hal::joined(sent.address_high.get(), sent.address_low.get())},
+                    hal::joined(sent.cookie_high.get(), sent.cookie_low.get())};
+  const Handler& handler = engine.handler_for(packet);
+  handler.on_offer(handler.context, envelope, offer);
+}
+
+void accept(Engine& engine, Get& get, const Offer& offer, void* buffer, std::uint32_t capacity,
+            Completion done) {
+  get.peer = &engine.peer(offer.source);
+  get.from = layout::anywhere(get.peer->core, offer.address);
+  get.into = buffer;
+  get.bytes = std::min(offer.bytes, capacity);
+  get.cookie = offer.cookie;
+  get.done = done;
+  start_get(engine, get);
+}
+
+void receive_offer_taken(Engine& engine, const dma::Packet& packet) {
+  const std::uint64_t cookie = hal::joined(packet[wire::cookie_high], packet[wire::cookie_low]);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the cookie is this rank's own pointer, come home.
+  engine.finish(*reinterpret_cast<Operation*>(static_cast<std::uintptr_t>(cookie)));
+}
+
+}  // namespace toroid::msg

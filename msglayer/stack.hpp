@@ -1,0 +1,24 @@
+// All of one rank's message layer. It hangs from the HAL's per-rank pointer.
+#pragma once
+
+#include "tagged/mailbox.hpp"
+
+namespace toroid::mpi {
+struct Library;
+}
+
+namespace toroid::msg {
+
+struct Stack {
+  Engine engine;
+  Mailbox mailbox{engine};
+  mpi::Library* mpi = nullptr;
+
+  /// Null until `start` has been called on this rank.
+  [[nodiscard]] static Stack* current() { return static_cast<Stack*>(hal::rank_state()); }
+
+  /// Only the first call does anything. It needs no other rank: early packets wait in the network.
+  static Stack& start();
+};
+
+}  // namespace toroid::msg
