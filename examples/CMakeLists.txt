@@ -1,0 +1,1 @@
+toroid_add_program(heat heat.c)

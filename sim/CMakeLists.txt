@@ -1,0 +1,23 @@
+add_subdirectory(rtl)
+add_subdirectory(hosted/runtime)
+
+add_library(toroid_sim STATIC
+  hosted/crash_guard.cpp hosted/elf_file.cpp hosted/fiber.cpp hosted/firmware_heap.cpp
+  hosted/host_core.cpp hosted/host_program.cpp
+  job/core.cpp job/hangs.cpp job/job.cpp
+  machine/description.cpp machine/geometry.cpp machine/host_memory.cpp machine/toml_file.cpp
+  model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp
+  traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)
+target_include_directories(toroid_sim PUBLIC .)
+target_link_libraries(toroid_sim
+  PUBLIC toroid_torus toroid-host fmt::fmt Boost::context
+  PRIVATE toroid_rtl toroid_warnings tomlplusplus::tomlplusplus)
+
+add_executable(toroid cli/main.cpp cli/progress_line.cpp cli/run_command.cpp cli/traffic_command.cpp)
+target_link_libraries(toroid PRIVATE toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Nothing here is hot, and the option and JSON libraries are slow to optimise.
+target_compile_options(toroid PRIVATE -O1)
+
+# All that it takes to compile and run a program.
+add_custom_target(commands)
+add_dependencies(commands toroid toroid_firmware toroid-rank toroid-rank-cxx)

@@ -1,0 +1,36 @@
+// The subcommands of `toroid`. Each adds itself to the parser, and sets `status` when it has run.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "machine/description.hpp"
+
+namespace toroid::sim {
+
+void add_run_command(CLI::App& app, char** argv, int& status);
+void add_traffic_command(CLI::App& app, int& status);
+void add_machine_command(CLI::App& app);
+
+/// The options that choose a machine description.
+struct MachineOptions {
+  std::string name = "bgp";
+  std::vector<std::string> assignments;
+
+  void add_to(CLI::App& command);
+  [[nodiscard]] Description describe() const { return describe_machine(name, assignments); }
+};
+
+/// The options of every command that builds a network.
+struct NetworkOptions {
+  MachineOptions machine;
+  bool mesh = false;
+  unsigned threads = 1;
+  std::uint64_t seed = 1;
+
+  void add_to(CLI::App& command);
+};
+
+}  // namespace toroid::sim

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "cli/commands.hpp"
+#include "cli/progress_line.hpp"
+#include "hosted/host_program.hpp"
+#include "machine/geometry.hpp"
+#include "machine/usage_error.hpp"
+
+namespace toroid::sim {
+namespace {
+
+constexpr int stats_format = 1;
+
+const std::map<std::string, std::uint32_t>& ranks_per_node_by_mode() {
+  static const std::map<std::string, std::uint32_t> modes{{"smp", 1}, {"dual", 2}, {"vn", 4}};
+  return modes;
+}
+
+struct RunOptions {
+  NetworkOptions network;
+  std::optional<std::string> shape;
+  std::uint32_t ranks = 0;
+  std::string mode = "smp";
+  std::string map = "XYZT";
+  std::string stats_path;
+};
+
+JobPlan plan_for(const RunOptions& options) {
+  JobPlan plan;
+  plan.machine = options.network.machine.describe();
+  plan.seed = options.network.seed;
+  plan.threads = options.network.threads;
+  plan.axis_order = parse_axis_order(options.map);
+  plan.ranks_per_node = ranks_per_node_by_mode().at(options.mode);
+
+  const std::uint32_t nodes_needed = (std::max(options.ranks, 1U) - 1) / plan.ranks_per_node + 1;
+  plan.shape = {options.shape ? parse_size(*options.shape) : compact_size(nodes_needed),
+                !options.network.mesh};
+  const std::uint32_t places = plan.shape.nodes() * plan.ranks_per_node;
+  plan.ranks = options.ranks != 0 ? options.ranks : places;
+  if (plan.ranks > places) {
+    throw UsageError("{} ranks do not fit: {} has {} places in {} mode", plan.ranks,
+                     size_text(plan.shape.size), places, options.mode);
+  }
+  return plan;
+}
+
+/// A sanitizer's library has to come before libc, so the command starts again with it.
+void restart_with(const std::string& library, char** argv) {
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread so far.
+  const char* const earlier = std::getenv("LD_PRELOAD");
+  const std::string preloads = earlier != nullptr ? earlier : "";
+  if (preloads.find(library) != std::string::npos) {
+    throw UsageError("the program needs {}, which is not installed", library);
+  }
+  setenv("LD_PRELOAD", fmt::format("{} {}", library, preloads).c_str(), 1);
+  // NOLINTEND(concurrency-mt-unsafe)
+  execv("/proc/self/exe", argv);
+  throw std::system_error(errno, std::generic_category(), "cannot start again with " + library);
+}
+
+void require_writable(const std::ofstream& file, const std::string& path) {
+  if (!file) {
+    throw UsageError("cannot write {}: {}", path, std::generic_category().message(errno));
+  }
+}
+
+void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult& result) {
+  const nlohmann::ordered_json stats{{"format", stats_format},
+                                     {"shape", size_text(plan.shape.size)},
+                                     {"mesh", options.network.mesh},
+                                     {"mode", options.mode},
+                                     {"ranks", plan.ranks},
+                                     {"seed", plan.seed},
+                                     {"status", result.status},
+                                     {"ticks", count_of(result.ticks)},
+                                     {"seconds", seconds_at(result.ticks)},
+                                     {"link_beats", result.tally.link_beats},
+                                     // Links detect damage and stop the run; they do not retry.
+                                     {"retransmissions", 0},
+                                     {"peak_firmware_bytes", result.peak_firmware_bytes},
+                                     {"digest", fmt::format("{:016x}", result.tally.digest)}};
+  std::ofstream file{options.stats_path};
+  file << stats.dump(2) << std::endl;
+  require_writable(file, options.stats_path);
+}
+
+int run(const RunOptions& options, std::vector<std::string> command, char** argv) {
+  if (command.empty()) {
+    throw UsageError("name a program to run, as in: toroid run -n 8 ./program");
+  }
+  if (command.front().starts_with('-')) {
+    throw UsageError("unknown option {}; see toroid run --help", command.front());
+  }
+  JobPlan plan = plan_for(options);
+  HostProgram program{std::move(command)};
+  if (const std::string library = program.missing_preload(); !library.empty()) {
+    restart_with(library, argv);
+  }
+  if (!options.stats_path.empty()) {
+    require_writable(std::ofstream{options.stats_path, std::ios::app}, options.stats_path);
+  }
+
+  ProgressLine progress;
+  plan.on_progress = [&](Tick now) { progress.update(now); };
+  plan.print = [&](const Printout& printout) {
+    progress.erase();
+    std::FILE* const stream = printout.stream == Stream::output ? stdout : stderr;
+    fmt::print(stream, "{}", printout.text);
+    if (std::fflush(stream) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write the program's output");
+    }
+  };
+  const JobResult result = run_job(plan, program);
+
+  progress.erase();
+  for (const std::string& line : result.complaints) {
+    fmt::print(stderr, "toroid: {}\n", line);
+  }
+  if (!options.stats_path.empty()) {
+    write_stats(options, plan, result);
+  }
+  return result.status;
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app, char** argv, int& status) {
+  auto options = std::make_shared<RunOptions>();
+  CLI::App& command = *app.add_subcommand("run", "Run a program built by toroid-cc on every rank");
+  command.add_option("--shape", options->shape, "Size of the machine; by default a compact one")
+      ->type_name("XxYxZ");
+  command.add_option("-n", options->ranks, "Ranks; by default as many as fit")
+      ->type_name("RANKS")
+      ->check(CLI::Range(1, INT32_MAX));
+  command.add_option("--mode", options->mode, "1, 2 or 4 ranks on a node")
+      ->transform(CLI::IsMember(ranks_per_node_by_mode(), CLI::ignore_case))
+      ->capture_default_str();
+  command.add_option("--map", options->map, "Order of ranks, fastest axis first; T is the core")
+      ->capture_default_str();
+  options->network.add_to(command);
+  command.add_option("--stats", options->stats_path, "Write statistics as JSON")->type_name("FILE");
+  command.prefix_command();
+  command.footer(
+      "The program and its arguments come last, as in:\n  toroid run --shape 4x4x4 ./halo 100");
+  command.callback(
+      [options, &command, argv, &status] { status = run(*options, command.remaining(), argv); });
+}
+
+}  // namespace toroid::sim

@@ -1,0 +1,29 @@
+# What toroid-cc and toroid-c++ link into a program, and those two commands.
+
+execute_process(COMMAND ${CMAKE_C_COMPILER} "-###" -x c /dev/null ERROR_VARIABLE link_command)
+string(REGEX MATCH "-dynamic-linker\"? \"?([^ \"]+)" _ "${link_command}")
+set_source_files_properties(direct_start.cpp PROPERTIES COMPILE_DEFINITIONS
+  "TOROID_INTERPRETER=\"${CMAKE_MATCH_1}\";TOROID_COMMAND=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/toroid\"")
+
+add_library(toroid-rank STATIC
+  direct_start.cpp hidden_state.cpp options.cpp process.cpp streams.cpp time.cpp
+  $<TARGET_OBJECTS:toroid_copy_costs>)
+add_library(toroid-rank-cxx STATIC cxx_library.cpp)
+foreach(runtime toroid-rank toroid-rank-cxx)
+  target_link_libraries(${runtime} PRIVATE toroid-host toroid_warnings)
+  # libc's headers would define some of the same functions inline, and GCC would call one from another.
+  target_compile_options(${runtime} PRIVATE -O2 -fno-exceptions -fno-builtin -U_FORTIFY_SOURCE -D__NO_INLINE__)
+  set_target_properties(${runtime} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+endforeach()
+configure_file(exports.map ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/toroid-exports.map COPYONLY)
+
+function(add_compiler_command name compiler runtime_libraries)
+  list(JOIN TOROID_PROGRAM_COMPILE_FLAGS " " program_compile_flags)
+  list(JOIN TOROID_PROGRAM_LINK_FLAGS " " program_link_flags)
+  configure_file(toroid-cc.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} @ONLY
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+endfunction()
+
+add_compiler_command(toroid-cc ${CMAKE_C_COMPILER} "-ltoroid-rank")
+add_compiler_command(toroid-c++ ${CMAKE_CXX_COMPILER} "-ltoroid-rank -ltoroid-rank-cxx")

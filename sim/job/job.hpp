@@ -1,0 +1,52 @@
+// Runs one program on every rank of a machine.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "job/core.hpp"
+
+namespace toroid::sim {
+
+/// A program in the form that one CPU back end runs.
+class Program {
+ public:
+  Program() = default;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  virtual ~Program() = default;
+
+  /// Returns about how much host memory that many ranks need. Throws UsageError past a limit.
+  virtual std::uint64_t prepare_for(std::uint32_t ranks) = 0;
+
+  virtual std::unique_ptr<Core> make_core(const Seat& seat) = 0;
+};
+
+struct JobPlan {
+  Description machine;
+  torus::Shape shape;
+  std::uint32_t ranks = 1;
+  std::uint32_t ranks_per_node = 1;
+  torus::AxisOrder axis_order{0, 1, 2, 3};
+  std::uint64_t seed = 0;
+  unsigned threads = 1;
+
+  /// Called with whole lines, in an order that is the same on every run.
+  std::function<void(const Printout&)> print;
+  /// Called at each tick that is simulated.
+  std::function<void(Tick)> on_progress;
+};
+
+struct JobResult {
+  int status = 0;
+  std::vector<std::string> complaints;  ///< Why the status is not 0. Details are indented.
+  Tick ticks{};
+  Tally tally;
+  std::uint64_t peak_firmware_bytes = 0;  ///< Of the rank that used most.
+};
+
+JobResult run_job(const JobPlan& plan, Program& program);
+
+}  // namespace toroid::sim

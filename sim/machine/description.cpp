@@ -1,0 +1,151 @@
+#include "machine/description.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <boost/algorithm/string.hpp>
+#include <filesystem>
+#include <variant>
+
+#include "hal/map/packets.hpp"
+#include "machine/toml_file.hpp"
+#include "machine/usage_error.hpp"
+
+namespace toroid::sim {
+namespace {
+
+struct Flag {
+  bool* value;
+};
+
+struct Count {
+  std::uint32_t* value;
+  std::uint32_t least;
+  std::uint32_t most;
+  bool power_of_two = false;
+};
+
+struct Number {
+  double* value;
+  double least;
+  double most;
+};
+
+struct Setting {
+  std::string_view key;
+  std::variant<Flag, Count, Number> field;
+  std::string_view meaning;
+};
+
+Count ring_size(std::uint32_t& slots) { return {&slots, 2, 1U << 15, true}; }
+
+std::vector<Setting> settings_of(Description& machine) {
+  hal::Tuning& firmware = machine.firmware;
+  return {
+      {"router.bubble_rule", Flag{&machine.bubble_rule}, "Without it, a full ring deadlocks"},
+      {"memory.latency", Count{&machine.memory_latency, 2, 10'000},
+       "Ticks from a DMA request to its response"},
+      {"memory.stall", Number{&machine.memory_stall, 0, 0.99},
+       "Chance that memory turns a DMA request away for a tick"},
+      {"kernel.stack_kib", Count{&machine.stack_kib, 64, 1U << 22}, "Stack of each rank"},
+      {"kernel.firmware_heap_kib", Count{&machine.firmware_heap_kib, 1, 1U << 30},
+       "Most that the firmware of a rank may allocate"},
+      {"firmware.injection_slots", ring_size(firmware.injection_slots),
+       "Descriptors in each injection FIFO"},
+      {"firmware.reception_slots", ring_size(firmware.reception_slots),
+       "Packets in the reception FIFO"},
+      {"firmware.remote_get_slots", ring_size(firmware.remote_get_slots),
+       "Descriptors in each FIFO that serves remote gets"},
+      {"firmware.counters", Count{&firmware.counters, 1, hal::size::counters / 2},
+       "Reception counters for remote gets in flight"},
+      {"firmware.first_index", Count{&firmware.first_index, 0, UINT16_MAX},
+       "Where ring indices and keys start, to try their wrap-around"},
+      {"firmware.short_limit", Count{&firmware.short_limit, 0, hal::size::payload_bytes},
+       "Longest message, in bytes, that is copied into one packet, if it fits beside its envelope"},
+      {"firmware.eager_limit", Count{&firmware.eager_limit, 0, INT32_MAX},
+       "Longest message, in bytes, that is sent without a rendezvous"},
+      {"firmware.unexpected_kib", Count{&firmware.unexpected_kib, 0, 1U << 20},
+       "Most payload that a rank holds for receives that are not yet posted"},
+      {"model.skip_idle", Flag{&machine.skip_idle},
+       "Leave idle nodes unclocked; changes no result"},
+      {"model.assertions", Flag{&machine.assertions}, "Check the RTL's assertions"},
+      {"model.stuck_seconds", Number{&machine.stuck_seconds, 1e-6, 1e6},
+       "Simulated time for which ranks may poll in vain while no packet moves"},
+  };
+}
+
+void assign(Flag field, std::string_view key, const toml::node& value) {
+  *field.value = truth_of(value, key);
+}
+
+void assign(Number field, std::string_view key, const toml::node& value) {
+  *field.value = number_in(value, key, field.least, field.most);
+}
+
+void assign(Count field, std::string_view key, const toml::node& value) {
+  *field.value = static_cast<std::uint32_t>(integer_in(value, key, field.least, field.most));
+  if (field.power_of_two && !std::has_single_bit(*field.value)) {
+    throw UsageError("{}: {} must be a power of two", origin_of(value.source()), key);
+  }
+}
+
+void apply(const toml::table& table, const std::string& prefix, Description& machine) {
+  const std::vector<Setting> settings = settings_of(machine);
+  for (const auto& entry : table) {
+    const std::string key = prefix + boost::to_lower_copy(std::string{entry.first.str()});
+    const auto setting = std::ranges::find(settings, key, &Setting::key);
+    if (setting != settings.end()) {
+      std::visit([&](auto field) { assign(field, key, entry.second); }, setting->field);
+    } else if (const toml::table* section = entry.second.as_table()) {
+      apply(*section, key + ".", machine);
+    } else {
+      throw UsageError("{}: unknown key {:?}; `toroid machine` lists the keys",
+                       origin_of(entry.second.source()), key);
+    }
+  }
+}
+
+Description starting_point(const std::string& name_or_file) {
+  Description machine;
+  if (boost::iequals(name_or_file, "bgp")) {
+    return machine;
+  }
+  if (!std::filesystem::exists(name_or_file)) {
+    throw UsageError("no machine {:?}: it is neither built in (bgp) nor a file", name_or_file);
+  }
+  apply(read_toml_file(name_or_file, "machine file"), "", machine);
+  return machine;
+}
+
+}  // namespace
+
+Description describe_machine(const std::string& name_or_file,
+                             const std::vector<std::string>& assignments) {
+  Description machine = starting_point(name_or_file);
+  for (const std::string& assignment : assignments) {
+    try {
+      apply(toml::parse(assignment, "--set " + assignment), "", machine);
+    } catch (const toml::parse_error&) {
+      throw UsageError("--set {}: give KEY=VALUE, where VALUE is a number, true or false",
+                       assignment);
+    }
+  }
+  return machine;
+}
+
+std::string as_toml(Description machine) {
+  std::string text = "format = 1\n";
+  std::string_view section;
+  for (const Setting& setting : settings_of(machine)) {
+    const std::size_t dot = setting.key.find('.');
+    if (setting.key.substr(0, dot) != section) {
+      section = setting.key.substr(0, dot);
+      text += fmt::format("\n[{}]\n", section);
+    }
+    const std::string value =
+        std::visit([](auto field) { return fmt::format("{}", *field.value); }, setting.field);
+    text += fmt::format("# {}\n{} = {}\n", setting.meaning, setting.key.substr(dot + 1), value);
+  }
+  return text;
+}
+
+}  // namespace toroid::sim

@@ -1,0 +1,32 @@
+// Everything about a machine that a user can set, apart from its shape.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hal/personality.hpp"
+
+namespace toroid::sim {
+
+/// The defaults are the machine `bgp`. description.cpp says what each member means.
+struct Description {
+  bool bubble_rule = true;
+  std::uint32_t memory_latency = 2;
+  double memory_stall = 0;
+  std::uint32_t stack_kib = 8192;
+  std::uint32_t firmware_heap_kib = 1U << 21;
+  bool skip_idle = true;
+  bool assertions = false;
+  double stuck_seconds = 0.5;
+  hal::Tuning firmware;
+};
+
+/// Starts from a built-in machine or a TOML file, then applies each "KEY=VALUE".
+Description describe_machine(const std::string& name_or_file,
+                             const std::vector<std::string>& assignments);
+
+/// A machine file that describes `machine`, with a comment for each key.
+std::string as_toml(Description machine);
+
+}  // namespace toroid::sim

@@ -1,0 +1,31 @@
+// Reads the diagnostic registers of a machine that has stopped, and says what they mean.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/network.hpp"
+
+namespace toroid::sim {
+
+struct Residue {
+  std::uint64_t packets = 0;
+  std::uint64_t missing_tokens = 0;
+};
+
+/// What is left in the routers. A network that has drained has nothing.
+Residue residue_in(Network& network);
+
+/// A line for each queue in a cycle of full queues that wait on each other; empty if there is none.
+std::vector<std::string> deadlock_cycle(Network& network);
+
+struct Fault {
+  unsigned group;
+  std::string text;
+};
+
+/// Why a node raised a machine check.
+Fault fault_at(Network& network, torus::NodeId id);
+
+}  // namespace toroid::sim

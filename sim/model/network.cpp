@@ -1,0 +1,110 @@
+#include "model/network.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <barrier>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "machine/geometry.hpp"
+#include "machine/host_memory.hpp"
+
+namespace toroid::sim {
+
+Network::Network(Blueprint blueprint, unsigned threads)
+    : blueprint_{std::move(blueprint)}, nodes_per_partition_{(shape().nodes() - 1) / threads + 1} {
+  const std::uint32_t nodes = shape().nodes();
+  require_host_memory(nodes * Partition::footprint_per_node(),
+                      fmt::format("a {} machine", size_text(shape().size)));
+  for (std::uint32_t first = 0; first < nodes; first += nodes_per_partition_) {
+    const std::uint32_t count = std::min(nodes_per_partition_, nodes - first);
+    partitions_.push_back(std::make_unique<Partition>(blueprint_, first, count));
+  }
+}
+
+unsigned Network::partition_of(torus::NodeId id) const {
+  return torus::index_of(id) / nodes_per_partition_;
+}
+
+Tick Network::run(Workload& workload) {
+  if (partitions() > 1) {
+    run_on_threads(workload);
+  }
+  while (!stopped_) {
+    step(0, workload);
+    move_on(workload);
+  }
+  return now_;
+}
+
+void Network::run_on_threads(Workload& workload) {
+  std::mutex failure_lock;
+  std::exception_ptr failure;
+  const auto guarded = [&](auto work) noexcept {
+    try {
+      work();
+    } catch (...) {
+      const std::scoped_lock hold{failure_lock};
+      failure = std::current_exception();
+    }
+  };
+  std::barrier edge_done{partitions(), [&]() noexcept {
+                           guarded([&] { move_on(workload); });
+                           stopped_ = stopped_ || failure;
+                         }};
+  {
+    std::vector<std::jthread> threads;
+    for (unsigned index = 0; index < partitions(); ++index) {
+      threads.emplace_back([&, index] {
+        while (!stopped_) {
+          guarded([&] { step(index, workload); });
+          edge_done.arrive_and_wait();
+        }
+      });
+    }
+  }
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
+}
+
+void Network::step(unsigned index, Workload& workload) {
+  Partition& partition = *partitions_[index];
+  if (signals_in_flight_) {
+    for (const auto& other : partitions_) {
+      if (other.get() != &partition) {
+        partition.receive(other->sent_at(Tick{count_of(now_) - 1}), now_);
+      }
+    }
+  }
+  partition.clock(now_);
+  if (blueprint_.machine.assertions && partition.assertion_failed()) {
+    throw std::logic_error(
+        fmt::format("an assertion in the RTL failed at tick {}", count_of(now_)));
+  }
+  workload.act(index, now_);
+}
+
+void Network::move_on(Workload& workload) {
+  const bool busy =
+      std::ranges::any_of(partitions_, [&](const auto& each) { return each->busy(now_); });
+  const Tick wanted = workload.next_action(now_, busy);
+  stopped_ = stopped_ || (!busy && wanted == Tick::never);
+  signals_in_flight_ = busy;
+  if (!stopped_) {
+    now_ = busy || !blueprint_.machine.skip_idle ? now_ + 1 : wanted;
+  }
+}
+
+Tally Network::tally() const {
+  Tally sum;
+  for (const auto& partition : partitions_) {
+    sum.digest += partition->tally().digest;
+    sum.link_beats += partition->tally().link_beats;
+  }
+  return sum;
+}
+
+}  // namespace toroid::sim

@@ -1,0 +1,194 @@
+#include "model/node.hpp"
+
+#include <Vnode.h>
+#include <Vnode__Syms.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace toroid::sim {
+namespace {
+
+static_assert(std::endian::native == std::endian::little,
+              "bursts are copied to pins byte for byte");
+
+/// As many as the RTL can have in flight, so memory is never the narrower.
+constexpr std::size_t bursts_in_flight = 8;
+
+std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, torus::NodeId id) {
+  namespace straps = hal::straps;
+  const torus::Coordinates at = shape.coordinates_of(id);
+  const std::uint64_t place = straps::x.pack(at[0]) | straps::y.pack(at[1]) | straps::z.pack(at[2]);
+  return place << 32 | straps::bubble.pack(machine.bubble_rule ? 1 : 0) |
+         straps::wraps.pack(shape.wraps ? 1 : 0) | straps::last_x.pack(shape.size[0] - 1) |
+         straps::last_y.pack(shape.size[1] - 1) | straps::last_z.pack(shape.size[2] - 1);
+}
+
+}  // namespace
+
+Node::Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
+           torus::NodeId id, std::uint64_t seed, Board& board)
+    : rtl_{std::make_unique<Vnode>(&context, "")},
+      board_{board},
+      machine_{machine},
+      id_{id},
+      stalls_{~seed, torus::index_of(id)},
+      reads_(bursts_in_flight),
+      writes_(bursts_in_flight),
+      accesses_(hal::size::groups) {
+  rtl_->straps_i = straps_for(machine, shape, id);
+  rtl_->reset_i = 1;
+  edge();
+  rtl_->reset_i = 0;
+}
+
+Node::~Node() = default;
+
+std::uint64_t Node::footprint() {
+  return sizeof(Node) + sizeof(Vnode) + sizeof(Vnode__Syms) + bursts_in_flight * sizeof(WriteBurst);
+}
+
+LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
+  Vnode& rtl = *rtl_;
+  drive_links(inbox);
+  if (ports_in_use_) {
+    drive_ports(now);
+  }
+  edge();
+  rtl.test_valid_i = 0;
+  if (ports_in_use_ || (rtl.read_valid_o | rtl.write_valid_o | rtl.machine_check_o) != 0) {
+    sample_ports(now);
+  }
+  if (rtl.taken_o != 0) {
+    note_packet(now, digest);
+  }
+  needs_clock_ = ports_in_use_ || rtl.idle_o == 0;
+  return {rtl.link_valid_o, rtl.credit_valid_o, rtl.link_beat_o.data(), rtl.credit_o.data()};
+}
+
+void Node::edge() {
+  rtl_->clk_i = 0;
+  rtl_->eval_step();
+  rtl_->clk_i = 1;
+  rtl_->eval_step();
+}
+
+void Node::drive_links(Inbox& inbox) {
+  Vnode& rtl = *rtl_;
+  rtl.link_valid_i = std::exchange(inbox.beats_valid, 0);
+  rtl.credit_valid_i = std::exchange(inbox.credits_valid, 0);
+  // Copying idle wires too is quicker than asking which are idle.
+  std::memcpy(rtl.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
+  std::memcpy(rtl.credit_i.data(), inbox.credits.data(), sizeof inbox.credits);
+}
+
+bool Node::memory_ready() {
+  return machine_.memory_stall == 0 || stalls_.fraction() >= machine_.memory_stall;
+}
+
+void Node::drive_ports(Tick now) {
+  serve_reads(now);
+  serve_writes(now);
+  if (!accesses_.empty()) {
+    present(accesses_.front());
+  }
+}
+
+void Node::serve_reads(Tick now) {
+  Vnode& rtl = *rtl_;
+  if (!reads_.empty() && reads_.front().due <= now) {
+    const Burst& burst = reads_.front();
+    board_.read_memory(burst.group, burst.address,
+                       {reinterpret_cast<std::byte*>(rtl.read_data_i.data()), burst.bytes});
+    rtl.read_done_i = 1;
+    reads_.pop_front();
+  }
+  if (rtl.read_valid_o != 0 && !reads_.full() && memory_ready()) {
+    // The request has been on the pins for a tick already.
+    const Tick due = now + (machine_.memory_latency - 1);
+    reads_.push_back({due, rtl.read_address_o, rtl.read_bytes_o, rtl.read_group_o});
+    rtl.read_ready_i = 1;
+  }
+}
+
+void Node::serve_writes(Tick now) {
+  Vnode& rtl = *rtl_;
+  if (!writes_.empty() && writes_.front().due <= now) {
+    const WriteBurst& burst = writes_.front();
+    board_.write_memory(burst.group, burst.address, {burst.data.data(), burst.bytes});
+    rtl.write_done_i = 1;
+    writes_.pop_front();
+  }
+  if (rtl.write_valid_o != 0 && !writes_.full() && memory_ready()) {
+    const Tick due = now + (machine_.memory_latency - 1);
+    WriteBurst burst{{due, rtl.write_address_o, rtl.write_bytes_o, rtl.write_group_o}, {}};
+    std::memcpy(burst.data.data(), rtl.write_data_o.data(), sizeof burst.data);
+    writes_.push_back(burst);
+    rtl.write_ready_i = 1;
+  }
+}
+
+void Node::present(const RegisterAccess& access) {
+  Vnode& rtl = *rtl_;
+  rtl.register_valid_i = rtl.register_ready_o;
+  rtl.register_write_i = access.write ? 1 : 0;
+  rtl.register_address_i = static_cast<std::uint32_t>(access.address);
+  rtl.register_data_i = access.data;
+}
+
+void Node::sample_ports(Tick now) {
+  Vnode& rtl = *rtl_;
+  rtl.register_valid_i = rtl.read_ready_i = rtl.read_done_i = rtl.write_ready_i = rtl.write_done_i =
+      0;
+  if (rtl.register_done_o != 0) {
+    if (!accesses_.front().write) {
+      board_.register_read(accesses_.front().core, rtl.register_data_o, now);
+    }
+    accesses_.pop_front();
+  }
+  if ((rtl.event_o | rtl.interrupt_o) != 0) {
+    board_.signal_cores(rtl.event_o, rtl.interrupt_o, now);
+  }
+  if (rtl.machine_check_o != 0) {
+    board_.machine_check();
+  }
+  ports_in_use_ = (rtl.read_valid_o | rtl.write_valid_o) != 0 || !reads_.empty() ||
+                  !writes_.empty() || !accesses_.empty();
+}
+
+void Node::note_packet(Tick now, std::uint64_t& digest) {
+  torus::Header header{};
+  std::reverse_copy(&rtl_->taken_header_o[0], &rtl_->taken_header_o[0] + header.words.size(),
+                    header.words.begin());
+  // A sum does not depend on the order of nodes. Words 2 and 3 may hold host addresses.
+  const std::uint64_t what = std::uint64_t{header.words[0]} << 32 | header.words[1];
+  digest += mix(mix(mix(count_of(now)) + torus::index_of(id_)) + what);
+  board_.packet_taken(header, now);
+}
+
+void Node::request(const RegisterAccess& access) {
+  if (accesses_.full()) {
+    accesses_.set_capacity(2 * accesses_.capacity());
+  }
+  accesses_.push_back(access);
+  ports_in_use_ = true;
+}
+
+std::uint32_t Node::examine(hal::RegisterAddress address) {
+  rtl_->link_valid_i = rtl_->credit_valid_i = 0;
+  present({address, 0, false, 0});
+  edge();
+  rtl_->register_valid_i = 0;
+  return rtl_->register_data_o;
+}
+
+unsigned Node::lanes_with_room() const { return rtl_->test_room_o; }
+
+void Node::inject(unsigned lane, const torus::Header& header) {
+  rtl_->test_valid_i = 1;
+  rtl_->test_lane_i = static_cast<std::uint8_t>(lane);
+  std::ranges::reverse_copy(header.words, &rtl_->test_header_i[0]);
+}
+
+}  // namespace toroid::sim

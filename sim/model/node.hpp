@@ -1,0 +1,95 @@
+// One Verilated node, with the models of what its register and memory ports lead to.
+#pragma once
+
+#include <array>
+#include <boost/circular_buffer.hpp>
+#include <cstdint>
+#include <memory>
+
+#include "hal/map/registers.hpp"
+#include "machine/description.hpp"
+#include "model/board.hpp"
+#include "model/random.hpp"
+#include "model/wires.hpp"
+
+class Vnode;
+class VerilatedContext;
+
+namespace toroid::sim {
+
+struct RegisterAccess {
+  hal::RegisterAddress address;
+  std::uint32_t data;
+  bool write;
+  std::uint8_t core;
+};
+
+/// What a node drives onto its links after an edge. It is valid until the next.
+struct LinkOutputs {
+  unsigned beats_valid;
+  unsigned credits_valid;
+  const void* beats;
+  const std::uint32_t* credits;
+};
+
+class Node {
+ public:
+  Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
+       torus::NodeId id, std::uint64_t seed, Board& board);
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  ~Node();
+
+  /// About how much of the host's memory a node takes.
+  static std::uint64_t footprint();
+
+  /// One clock edge. It consumes `inbox`, and adds any packet delivered to `digest`.
+  LinkOutputs clock(Tick now, Inbox& inbox, std::uint64_t& digest);
+
+  /// Whether the next edge matters even if no link brings anything.
+  [[nodiscard]] bool needs_clock() const { return needs_clock_; }
+
+  /// The access goes to the register port at the next edge that finds it free.
+  void request(const RegisterAccess& access);
+
+  /// Reads a register of a machine that has stopped, by giving this node an edge of its own.
+  std::uint32_t examine(hal::RegisterAddress address);
+
+  /// The test pins: bit n of the result says that lane n has room for a packet at the next edge.
+  [[nodiscard]] unsigned lanes_with_room() const;
+  void inject(unsigned lane, const torus::Header& header);
+
+ private:
+  struct Burst {
+    Tick due;
+    std::uint64_t address;
+    std::uint16_t bytes;
+    std::uint8_t group;
+  };
+  struct WriteBurst : Burst {
+    std::array<std::byte, hal::size::packet_bytes> data;
+  };
+
+  void edge();
+  void drive_links(Inbox& inbox);
+  void drive_ports(Tick now);
+  void serve_reads(Tick now);
+  void serve_writes(Tick now);
+  void present(const RegisterAccess& access);
+  void sample_ports(Tick now);
+  void note_packet(Tick now, std::uint64_t& digest);
+  bool memory_ready();
+
+  std::unique_ptr<Vnode> rtl_;
+  bool needs_clock_ = false;
+  bool ports_in_use_ = false;
+  Board& board_;
+  const Description& machine_;
+  torus::NodeId id_;
+  Random stalls_;
+  boost::circular_buffer<Burst> reads_;
+  boost::circular_buffer<WriteBurst> writes_;
+  boost::circular_buffer<RegisterAccess> accesses_;
+};
+
+}  // namespace toroid::sim

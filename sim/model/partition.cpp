@@ -1,0 +1,135 @@
+#include "model/partition.hpp"
+
+#include <verilated.h>
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+namespace toroid::sim {
+namespace {
+
+template <typename Visit>
+void for_each_bit(std::uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) {
+    visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
+  }
+}
+
+std::size_t words_for(std::size_t bits) { return (bits + 63) / 64; }
+
+}  // namespace
+
+Partition::Partition(const Blueprint& blueprint, std::uint32_t first_node, std::uint32_t nodes)
+    : blueprint_{blueprint},
+      first_{first_node},
+      context_{std::make_unique<VerilatedContext>()},
+      sites_(nodes),
+      awake_(words_for(nodes)),
+      clocking_(awake_.size()),
+      awake_words_(words_for(awake_.size())),
+      clocking_words_(awake_words_.size()) {
+  context_->threads(1);
+  context_->assertOn(blueprint.machine.assertions);
+  context_->fatalOnError(false);
+}
+
+Partition::~Partition() = default;
+
+std::uint64_t Partition::footprint_per_node() { return sizeof(Site) + Node::footprint(); }
+
+bool Partition::assertion_failed() const { return context_->gotError(); }
+
+Node& Partition::node(torus::NodeId id) {
+  return has_built(id) ? *sites_[local(id)].node : build(local(id));
+}
+
+Node& Partition::build(std::uint32_t site) {
+  const torus::Shape& shape = blueprint_.shape;
+  const torus::NodeId id{first_ + site};
+  for (const torus::Direction way : torus::directions) {
+    const torus::Coordinates there = shape.neighbour(shape.coordinates_of(id), way);
+    sites_[site].neighbours[torus::index_of(way)] = local(shape.node_at(there));
+  }
+  Verilated::threadContextp(context_.get());
+  sites_[site].node = std::make_unique<Node>(*context_, blueprint_.machine, shape, id,
+                                             blueprint_.seed, blueprint_.board_of(id));
+  return *sites_[site].node;
+}
+
+void Partition::receive(std::span<const Signal> signals, Tick now) {
+  for (const Signal& signal : signals) {
+    if (owns(signal.to)) {
+      deliver(local(signal.to), signal, now);
+    }
+  }
+}
+
+void Partition::clock(Tick now) {
+  sent_[parity(now)].clear();
+  if (!blueprint_.machine.skip_idle) {
+    for (std::uint32_t site = 0; site < sites_.size(); ++site) {
+      wake_site(site);
+    }
+  }
+  if (!std::exchange(any_awake_, false)) {
+    return;
+  }
+  Verilated::threadContextp(context_.get());
+  awake_.swap(clocking_);
+  awake_words_.swap(clocking_words_);
+  for (std::uint32_t group = 0; group < clocking_words_.size(); ++group) {
+    for_each_bit(std::exchange(clocking_words_[group], 0), [&](std::uint32_t in_group) {
+      const std::uint32_t word = group * 64 + in_group;
+      for_each_bit(std::exchange(clocking_[word], 0),
+                   [&](std::uint32_t in_word) { clock_site(word * 64 + in_word, now); });
+    });
+  }
+}
+
+void Partition::clock_site(std::uint32_t index, Tick now) {
+  Site& site = sites_[index];
+  Node& node = site.node ? *site.node : build(index);
+  const LinkOutputs out = node.clock(now, site.inboxes[parity(now)], tally_.digest);
+
+  for_each_bit(out.beats_valid, [&](unsigned port) {
+    Beat beat;
+    std::memcpy(beat.data(), static_cast<const Beat*>(out.beats) + port, sizeof beat);
+    send(site.neighbours[port], port, false, beat, now);
+    ++tally_.link_beats;
+  });
+  // An input's credits go against its direction of travel.
+  for_each_bit(out.credits_valid, [&](unsigned port) {
+    const torus::Direction back = torus::opposite(torus::directions[port]);
+    send(site.neighbours[torus::index_of(back)], port, true, {out.credits[port]}, now);
+  });
+  if (node.needs_clock()) {
+    wake_site(index);
+  }
+}
+
+inline void Partition::send(std::uint32_t site, unsigned port, bool is_credit, const Beat& bits,
+                            Tick now) {
+  const Signal signal{torus::NodeId{first_ + site}, static_cast<std::uint8_t>(port), is_credit,
+                      bits};
+  if (site < sites_.size()) {
+    deliver(site, signal, now + 1);
+  } else {
+    sent_[parity(now)].push_back(signal);
+  }
+}
+
+inline void Partition::deliver(std::uint32_t site, const Signal& signal, Tick when) {
+  Inbox& inbox = sites_[site].inboxes[parity(when)];
+  const auto pin = static_cast<std::uint8_t>(1U << signal.port);
+  if (signal.is_credit) {
+    inbox.credits_valid |= pin;
+    inbox.credits[signal.port] = signal.bits[0];
+  } else {
+    inbox.beats_valid |= pin;
+    inbox.beats[signal.port] = signal.bits;
+  }
+  wake_site(site);
+}
+
+}  // namespace toroid::sim
