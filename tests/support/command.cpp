@@ -1,0 +1,104 @@
+#include "support/command.hpp"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+namespace toroid::test {
+namespace {
+
+class ScratchFolder {
+ public:
+  ScratchFolder() : path_{std::filesystem::temp_directory_path() / "toroid test XXXXXX"} {
+    BOOST_REQUIRE(mkdtemp(path_.data()) != nullptr);
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() { std::filesystem::remove_all(path_); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+const std::string& scratch() {
+  static const ScratchFolder folder;
+  return folder.path();
+}
+
+std::string read_file(const std::string& name) {
+  std::ifstream file{scratch() + "/" + name};
+  return {std::istreambuf_iterator<char>{file}, {}};
+}
+
+Verdict verdict(bool holds, const Outcome& outcome) {
+  Verdict result{holds};
+  result.message() << "status " << outcome.status << "\noutput:\n"
+                   << outcome.output << "errors:\n"
+                   << outcome.errors;
+  return result;
+}
+
+}  // namespace
+
+Outcome shell(const std::string& command) {
+  write_file(".command", command);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): tests run one at a time in a process.
+  const int status =
+      std::system(fmt::format("cd '{}' && PATH='{}/bin':\"$PATH\" PROGRAMS='{}/tests' timeout 240 "
+                              "bash .command >.output 2>.errors </dev/null",
+                              scratch(), TOROID_BUILD_DIR, TOROID_BUILD_DIR)
+                      .c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(".output"), read_file(".errors")};
+}
+
+Outcome run(const std::string& options, const std::string& program, const std::string& arguments) {
+  return shell(fmt::format("toroid run --set model.assertions=true {} \"$PROGRAMS\"/{} {}", options,
+                           program, arguments));
+}
+
+std::string write_file(const std::string& name, std::string_view text) {
+  std::string path = scratch() + "/" + name;
+  std::ofstream{path, std::ios::binary} << text;
+  return path;
+}
+
+std::string source_path(const std::string& relative) {
+  return fmt::format("'{}/{}'", TOROID_SOURCE_DIR, relative);
+}
+
+double json_number(const std::string& text, const std::string& key) {
+  return nlohmann::json::parse(text).at(key);
+}
+std::string json_text(const std::string& text, const std::string& key) {
+  return nlohmann::json::parse(text).at(key);
+}
+
+Verdict succeeded(const Outcome& outcome) { return verdict(outcome.status == 0, outcome); }
+
+Verdict contains(const std::string& text, std::string_view part) {
+  Verdict result{text.find(part) != std::string::npos};
+  result.message() << "no \"" << part << "\" in:\n" << text;
+  return result;
+}
+
+Verdict failed_saying(const Outcome& outcome, std::string_view part) {
+  constexpr int timed_out = 124;
+  return verdict(
+      outcome.status != 0 && outcome.status != timed_out && contains(outcome.errors, part),
+      outcome);
+}
+
+Verdict refused_saying(const Outcome& outcome, std::string_view part) {
+  return verdict(outcome.status == 2 && std::ranges::count(outcome.errors, '\n') == 1 &&
+                     contains(outcome.errors, part),
+                 outcome);
+}
+
+}  // namespace toroid::test
