@@ -18,12 +18,15 @@ package integrity_pkg;
     return crc_word(crc_word(crc, beat[127:64]), beat[63:0]);
   endfunction
 
-  // bits * x^8 modulo x^8 + x^2 + x + 1. Each step uses x^8k = x^2k + x^k + 1, for k = 4, 2, 1.
+  // Shortens a polynomial without changing it modulo x^8 + x^2 + x + 1, where for any power of two
+  // k, x^8k = x^2k + x^k + 1.
+  function automatic logic [63:0] fold(logic [63:0] bits, int k);
+    logic [63:0] high = bits >> 8 * k;
+    return bits ^ (high << 8 * k) ^ (high << 2 * k) ^ (high << k) ^ high;
+  endfunction
+
   function automatic logic [7:0] crc8(logic [55:0] bits);
-    logic [63:0] rest = {bits, 8'd0};
-    rest = 64'(rest[31:0]) ^ (rest >> 32) ^ (rest >> 32 << 4) ^ (rest >> 32 << 8);
-    repeat (2) rest = 64'(rest[15:0]) ^ (rest >> 16) ^ (rest >> 16 << 2) ^ (rest >> 16 << 4);
-    repeat (2) rest = 64'(rest[7:0]) ^ (rest >> 8) ^ (rest >> 8 << 1) ^ (rest >> 8 << 2);
+    logic [63:0] rest = fold(fold(fold(fold(fold({bits, 8'd0}, 4), 2), 2), 1), 1);
     return rest[7:0];
   endfunction
 
