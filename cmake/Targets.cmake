@@ -13,10 +13,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND clock_flags -mstringop-strategy=libcall)
 endif()
 
+# The kernel must hear of memory that a program gives back.
+set(watched_releases free realloc munmap _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm)
+list(TRANSFORM watched_releases PREPEND "-Wl,--wrap=")
+
 # How a program for `toroid run` is built. Nothing may be shared between two copies of it.
 set(TOROID_PROGRAM_COMPILE_FLAGS ${clock_flags} ${plain_copies}
   -fno-gnu-unique -fno-semantic-interposition -fstack-clash-protection)
-set(TOROID_PROGRAM_LINK_FLAGS ${charged_copies} -Wl,-z,defs -Wl,-u,main -Wl,-e,toroid_direct_start)
+set(TOROID_PROGRAM_LINK_FLAGS ${charged_copies} ${watched_releases}
+  -Wl,-z,defs -Wl,-u,main -Wl,-e,toroid_direct_start)
 
 # A layer of the firmware. It is optimised alike in every kind of build, since that sets its cost.
 function(toroid_add_firmware name)

@@ -1,24 +1,34 @@
 // All of one rank's message layer. It hangs from the HAL's per-rank pointer.
 #pragma once
 
+#include "protocols/early_messages.hpp"
 #include "tagged/mailbox.hpp"
 
 namespace toroid::mpi {
 struct Library;
 }
 
+namespace toroid::dcmf {
+class Messager;
+}
+
 namespace toroid::msg {
 
 struct Stack {
   Engine engine;
+  EarlyMessages early_messages{engine};
   Mailbox mailbox{engine};
   mpi::Library* mpi = nullptr;
+  dcmf::Messager* dcmf = nullptr;
 
   /// Null until `start` has been called on this rank.
   [[nodiscard]] static Stack* current() { return static_cast<Stack*>(hal::rank_state()); }
 
   /// Only the first call does anything. It needs no other rank: early packets wait in the network.
   static Stack& start();
+  [[nodiscard]] static Stack& current_or_start() {
+    return current() != nullptr ? *current() : start();
+  }
 };
 
 }  // namespace toroid::msg

@@ -2,7 +2,7 @@ add_subdirectory(rtl)
 add_subdirectory(hosted/runtime)
 
 add_library(toroid_sim STATIC
-  hosted/crash_guard.cpp hosted/elf_file.cpp hosted/fiber.cpp hosted/firmware_heap.cpp
+  hosted/crash_guard.cpp hosted/elf_file.cpp hosted/fiber.cpp hosted/rank_memory.cpp
   hosted/host_core.cpp hosted/host_program.cpp
   job/core.cpp job/hangs.cpp job/job.cpp
   machine/description.cpp machine/geometry.cpp machine/host_memory.cpp machine/toml_file.cpp

@@ -15,13 +15,14 @@ std::uint32_t message_length(std::size_t bytes) {
 
 }  // namespace
 
-void Executor::start(Schedule& schedule) {
+void Executor::start(Schedule& schedule, Completion done) {
+  done_ = done;
   schedule_ = &schedule;
   run_rounds();
 }
 
 void Executor::run_rounds() {
-  while (unfinished_ == 0 && schedule_ != nullptr) {
+  while (unfinished_ == 0) {
     for (unsigned index = 0; index < started_; ++index) {
       const Transfer& transfer = transfers_[index];
       if (transfer.is_receive && transfer.bytes > transfer.capacity) [[unlikely]] {
@@ -31,6 +32,10 @@ void Executor::run_rounds() {
     started_ = 0;
     if (overrun_ != nullptr || !schedule_->next_round(*this)) {
       schedule_ = nullptr;
+      if (done_.function != nullptr) {
+        done_();
+      }
+      return;
     }
   }
 }

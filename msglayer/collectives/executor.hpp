@@ -30,7 +30,8 @@ class Executor {
   Executor(Mailbox& mailbox, const Group& group, std::uint32_t context, std::int32_t tag)
       : mailbox_{mailbox}, group_{group}, context_{context}, tag_{tag} {}
 
-  void start(Schedule& schedule);
+  /// If `done` has a function, that is called at the end, even if the end comes at once.
+  void start(Schedule& schedule, Completion done = {});
   [[nodiscard]] bool finished() const { return schedule_ == nullptr; }
 
   /// A receive whose message was longer than it expected, if there has been one; the executor then
@@ -55,6 +56,7 @@ class Executor {
   std::uint32_t context_;
   std::int32_t tag_;
   Schedule* schedule_ = nullptr;
+  Completion done_{};
   const Transfer* overrun_ = nullptr;
   unsigned started_ = 0;
   unsigned unfinished_ = 0;

@@ -23,8 +23,9 @@ struct Extreme {
     return Better{}(b, a) ? b : a;
   }
 
-  template <typename Value>
-  Located<Value> operator()(Located<Value> a, Located<Value> b) const {
+  template <typename Value, typename Location>
+  Located<Value, Location> operator()(Located<Value, Location> a,
+                                      Located<Value, Location> b) const {
     return Better{}(b.value, a.value) || (b.value == a.value && b.location < a.location) ? b : a;
   }
 };
@@ -63,12 +64,12 @@ Combine ordering(Operator op) {
   return op == Operator::min ? combine<Value, Least> : nullptr;
 }
 
-template <typename Value>
+template <typename Value, typename Location = int>
 Combine located(Operator op) {
   if (op == Operator::max_location) {
-    return combine<Located<Value>, Greatest>;
+    return combine<Located<Value, Location>, Greatest>;
   }
-  return op == Operator::min_location ? combine<Located<Value>, Least> : nullptr;
+  return op == Operator::min_location ? combine<Located<Value, Location>, Least> : nullptr;
 }
 
 template <typename Value, typename Product = std::multiplies<>>
@@ -165,6 +166,10 @@ Combine combiner_for(Operator op, Element element) {
       return located<double>(op);
     case Element::long_double_int:
       return located<long double>(op);
+    case Element::float_float:
+      return located<float, float>(op);
+    case Element::double_double:
+      return located<double, double>(op);
   }
   return nullptr;
 }

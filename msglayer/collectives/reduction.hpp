@@ -43,13 +43,15 @@ enum class Element : std::uint8_t {
   long_int,
   float_int,
   double_int,
-  long_double_int
+  long_double_int,
+  float_float,
+  double_double
 };
 
-template <typename Value>
+template <typename Value, typename Location = int>
 struct Located {
   Value value;
-  int location;
+  Location location;
 };
 
 /// result[i] = left[i] op right[i]. `result` may be either of the others.

@@ -1,7 +1,7 @@
 // Working memory for the length of one collective.
 #pragma once
 
-#include "core/block_pool.hpp"
+#include "memory/block_pool.hpp"
 
 namespace toroid::msg {
 

@@ -23,8 +23,10 @@ unsigned Engine::advance() {
     inbox_.pop();
   }
   if (work_ != 0) {
-    events += advance_outlets();   // payloads that have been read; sends that waited for a slot
-    events += advance_counters();  // gets that have landed; gets that waited for a counter
+    // Counters are read first and acted on last, so a get never finishes before an earlier send.
+    const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
+    events += advance_outlets();
+    events += advance_counters(landed);
     events += call_completions();
   }
   advancing_ = false;
@@ -58,11 +60,11 @@ unsigned Engine::advance_outlets() {
   return events;
 }
 
-unsigned Engine::advance_counters() {
-  if ((work_ & counter_work) == 0) {
+unsigned Engine::advance_counters(std::uint32_t landed) {
+  if (landed == 0) {
     return 0;
   }
-  const unsigned events = counters_.advance(*this);
+  const unsigned events = counters_.retire(*this, landed);
   if (!counters_.has_work()) {
     work_ &= ~counter_work;
   }
@@ -83,12 +85,14 @@ unsigned Engine::call_completions() {
 Engine::Engine()
     : job_{hal::personality()},
       peers_{job_, outlets_.data(), pool_},
-      counters_{job_.place.core, job_.tuning} {
+      counters_{job_.place.core, job_.tuning},
+      pins_{job_.paging, job_.tuning.pin_cache} {
   const unsigned core = job_.place.core;
   const hal::Tuning& tuning = job_.tuning;
   const auto start = static_cast<dma::RingIndex>(tuning.first_index);
 
   dma::Counter::injection(layout::wide_counter(core)).open_wide();
+  dma::Counter::reception(layout::wide_counter(core)).open_wide();
   for (unsigned way = 0; way < layout::ways; ++way) {
     outlets_[way].open(core, way, {tuning.injection_slots, start});
     dma::open_injection_ring(layout::reply_fifo(core, way), dma::ordinary_lane(way),

@@ -8,6 +8,7 @@
 #include "core/outlet.hpp"
 #include "core/wire.hpp"
 #include "dma/reception_fifo.hpp"
+#include "memory/pin_cache.hpp"
 
 namespace toroid::msg {
 
@@ -45,13 +46,24 @@ class Engine {
     return false;
   }
 
+  /// The engine keeps a pointer to `handler`. See also EarlyMessages.
   void set_handler(Dispatch dispatch, const Handler& handler) {
-    handlers_[static_cast<unsigned>(dispatch)] = handler;
+    handlers_[static_cast<unsigned>(dispatch)] = &handler;
   }
+  void set_every_handler(const Handler& handler) { handlers_.fill(&handler); }
 
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] Peer& peer(Rank rank) { return peers_[rank]; }
   [[nodiscard]] BlockPool& pool() { return pool_; }
+  [[nodiscard]] bool has_work() const { return work_ != 0; }
+
+  /// A copy of `peer` that is reached by a route of the caller's own.
+  [[nodiscard]] Peer peer_by_way(Peer peer, torus::Route route, torus::Direction first_hop) {
+    peer.route = route;
+    peer.way = static_cast<std::uint8_t>(torus::index_of(first_hop));
+    peer.outlet = &outlets_[peer.way];
+    return peer;
+  }
 
   // The rest is for protocols.
 
@@ -66,16 +78,26 @@ class Engine {
     work_ |= counter_work;
   }
 
-  /// Its completion will be called before `advance` next returns.
+  /// Its completion will be called from `advance`.
   void finish(Operation& operation) {
     finished_.push_back(operation);
     work_ |= finished_work;
   }
 
+  /// The same, but after that of every operation that has used the peer's outlet before it.
+  void finish_in_turn(const Peer& peer, Operation& operation) {
+    if (peer.outlet->has_unread()) {
+      peer.outlet->finish_on_retirement(operation);
+    } else {
+      finish(operation);
+    }
+  }
+
   [[nodiscard]] GetCounters& counters() { return counters_; }
+  [[nodiscard]] PinCache& pins() { return pins_; }
 
   [[nodiscard]] const Handler& handler_for(const dma::Packet& packet) const {
-    return handlers_[packet[wire::dispatch]];
+    return *handlers_[packet[wire::dispatch]];
   }
 
   /// Local memory, as a descriptor names it.
@@ -86,8 +108,9 @@ class Engine {
   /// The header of a packet from this rank to `peer`'s reception FIFO.
   [[nodiscard]] torus::Header header_to(const Peer& peer, wire::Type type,
                                         std::uint32_t last_word) const {
-    return dma::fifo_header(peer.route, peer.inbox, wire::typed(type, torus::index_of(job_.rank)),
-                            last_word);
+    return dma::fifo_header(
+        peer.route, peer.inbox,
+        wire::typed(type, wire::way.pack(peer.way) | torus::index_of(job_.rank)), last_word);
   }
 
  private:
@@ -98,7 +121,7 @@ class Engine {
 
   void receive(const dma::Packet& packet);
   unsigned advance_outlets();
-  unsigned advance_counters();
+  unsigned advance_counters(std::uint32_t landed);
   unsigned call_completions();
 
   dma::ReceptionFifo inbox_;
@@ -110,7 +133,8 @@ class Engine {
   Peers peers_;
   GetCounters counters_;
   Chain<Operation> finished_;
-  std::array<Handler, most_handlers> handlers_{};
+  PinCache pins_;
+  std::array<const Handler*, most_handlers> handlers_;
 };
 
 }  // namespace toroid::msg

@@ -1,6 +1,8 @@
 #include "core/get_counters.hpp"
 
 #include <bit>
+#include <span>
+#include <utility>
 
 #include "core/engine.hpp"
 #include "dma/counter.hpp"
@@ -21,22 +23,24 @@ dma::Location GetCounters::expect(Operation& operation, void* buffer, std::uint3
   const dma::Location location{layout::get_counter(core_, index), next_key_++, 0};
   free_ &= ~(1U << index);
   busy_ |= 1U << index;
-  users_[index] = &operation;
+  users_[user_count_++] = {&operation, index};
   dma::Counter::reception(location.counter)
       .open(hal::bus_address(buffer), bytes, location.key, bytes);
   return location;
 }
 
-unsigned GetCounters::advance(Engine& engine) {
-  const std::uint32_t landed =
-      busy_ & dma::Counter::reception(layout::get_counter(core_, 0)).zeroes();
-  if (landed == 0) {
-    return 0;
-  }
-  for (std::uint32_t rest = landed; rest != 0; rest &= rest - 1) {
-    const auto index = static_cast<unsigned>(std::countr_zero(rest));
-    dma::Counter::reception(layout::get_counter(core_, index)).close();
-    engine.finish(*users_[index]);
+std::uint32_t GetCounters::landed() const {
+  return busy_ & dma::Counter::reception(layout::get_counter(core_, 0)).zeroes();
+}
+
+unsigned GetCounters::retire(Engine& engine, std::uint32_t landed) {
+  for (const User user : std::span{users_}.first(std::exchange(user_count_, 0))) {
+    if ((landed >> user.index & 1) == 0) {
+      users_[user_count_++] = user;
+    } else {
+      dma::Counter::reception(layout::get_counter(core_, user.index)).close();
+      engine.finish(*user.operation);
+    }
   }
   busy_ &= ~landed;
   free_ |= landed;

@@ -19,7 +19,10 @@ class GetCounters {
 
   [[nodiscard]] Backlog& backlog() { return backlog_; }
   [[nodiscard]] bool has_work() const { return busy_ != 0; }
-  unsigned advance(Engine& engine);
+  /// Reads which counters have reached 0, and finishes those operations in the order that they
+  /// began.
+  [[nodiscard]] std::uint32_t landed() const;
+  unsigned retire(Engine& engine, std::uint32_t landed);
 
  private:
   unsigned core_;
@@ -27,7 +30,12 @@ class GetCounters {
   std::uint32_t busy_ = 0;
   std::uint16_t next_key_;
   Backlog backlog_;
-  std::array<Operation*, layout::get_counters> users_{};
+  struct User {
+    Operation* operation;
+    unsigned index;
+  };
+  std::array<User, layout::get_counters> users_{};  // the oldest first
+  unsigned user_count_ = 0;
 };
 
 }  // namespace toroid::msg

@@ -33,6 +33,12 @@ inline constexpr unsigned get_counters = 32;
   return dma::counter(core, get_counters);
 }
 
+/// The rest, of both kinds, each guard a memory region.
+inline constexpr unsigned region_counters = hal::size::counters - get_counters - 1;
+[[nodiscard]] constexpr dma::CounterId region_counter(unsigned core, unsigned index) {
+  return dma::counter(core, get_counters + 1 + index);
+}
+
 [[nodiscard]] constexpr dma::Location anywhere(unsigned core, hal::BusAddress address) {
   return {wide_counter(core), 0, static_cast<std::uint64_t>(address)};
 }

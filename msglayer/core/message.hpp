@@ -10,10 +10,10 @@
 namespace toroid::msg {
 
 /// Names a handler. It means the same on every rank.
-enum class Dispatch : std::uint16_t { tagged, credit, first_free };
+enum class Dispatch : std::uint16_t { tagged, credit, confirmation, first_free };
 
-inline constexpr unsigned most_handlers = 128;
-inline constexpr std::uint32_t most_info_bytes = 112;
+inline constexpr unsigned most_handlers = 512;
+inline constexpr std::uint32_t most_info_bytes = 128;
 inline constexpr std::uint32_t most_message_bytes = INT32_MAX;
 
 /// `info` is a header of the caller's own, which reaches the handler before the data does.
@@ -27,6 +27,7 @@ struct Message {
 
 /// `info` is aligned to 16 bytes, and lasts only until the handler returns.
 struct Envelope {
+  Dispatch dispatch;
   Rank source;
   const void* info;
   std::uint32_t info_bytes;
@@ -38,7 +39,18 @@ struct EagerReceive {
   std::byte* buffer;
   std::uint32_t capacity;
   Completion done;
-  std::uint32_t bytes;  ///< Set by the protocol.
+
+  // Set by the protocol.
+  std::uint32_t bytes;
+  std::uint32_t way;
+  EagerReceive* next;
+
+  EagerReceive& into(void* memory, std::uint32_t room, Completion when_done) {
+    buffer = static_cast<std::byte*>(memory);
+    capacity = room;
+    done = when_done;
+    return *this;
+  }
 };
 
 /// A sender's invitation to fetch a message. A handler may keep a copy, and accept it later.

@@ -38,6 +38,7 @@ class Outlet {
   }
 
   [[nodiscard]] Backlog& backlog() { return backlog_; }
+  [[nodiscard]] bool has_unread() const { return !unread_.empty(); }
   [[nodiscard]] bool has_work() const { return !unread_.empty() || !backlog_.empty(); }
   unsigned advance(Engine& engine);
 

@@ -1,5 +1,6 @@
 #include "core/peers.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/layout.hpp"
@@ -28,7 +29,23 @@ Job::Job(const hal::Personality& personality)
       shape{personality.size, personality.wraps},
       map{shape, personality.ranks_per_node, personality.axis_order},
       place{map.place_of(rank)},
-      tuning{personality.tuning} {}
+      tuning{personality.tuning},
+      paging{personality.paging} {}
+
+int Job::write_node_name(char* name) const {
+  char* end = std::copy_n("node", 4, name);
+  for (std::uint32_t coordinate : place.node) {
+    *end++ = '-';
+    char* const digits = end;
+    do {
+      *end++ = static_cast<char>('0' + coordinate % 10);
+      coordinate /= 10;
+    } while (coordinate != 0);
+    std::reverse(digits, end);
+  }
+  *end = '\0';
+  return static_cast<int>(end - name);
+}
 
 Peers::Peers(const Job& job, Outlet* outlets, BlockPool& pool)
     : buckets_{static_cast<Peer**>(hal::allocate(bytes_for(first_shift)))},

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "core/block_pool.hpp"
 #include "core/operation.hpp"
 #include "dma/descriptor.hpp"
+#include "memory/block_pool.hpp"
 #include "torus/rank_map.hpp"
 
 namespace toroid::msg {
@@ -15,6 +15,7 @@ using torus::Rank;
 class Outlet;
 struct EagerReceive;
 struct Account;
+struct Order;
 
 struct Peer {
   Peer* next;
@@ -26,13 +27,21 @@ struct Peer {
   std::uint8_t way;
   std::uint8_t way_back;
 
-  EagerReceive* arriving;  ///< Its messages come in order, so at most one is part way here.
-  Account* account;        ///< Flow control of tagged messages, from the first that needs it.
+  /// Messages that are part way here: at most one for each of the peer's outlets.
+  EagerReceive* arriving;
+
+  // The layers above add these when they first need them.
+  Account* account;
+  Order* order;
+  bool has_unconfirmed_sends;
 };
 
 /// The machine, and this rank's place in it.
 struct Job {
   explicit Job(const hal::Personality& personality);
+
+  /// Writes "node-X-Y-Z" and a 0, and returns the name's length.
+  int write_node_name(char* name) const;
 
   Rank rank;
   std::uint32_t ranks;
@@ -40,6 +49,7 @@ struct Job {
   torus::RankMap map;
   torus::Place place;
   hal::Tuning tuning;
+  hal::Paging paging;
 };
 
 class Peers {

@@ -9,7 +9,8 @@ namespace toroid::msg::wire {
 
 enum class Type : std::uint8_t { short_message, eager_start, eager_data, offer, offer_taken };
 
-inline constexpr hal::Field type{"type", 2, 24, 8, "A `Type`"};
+inline constexpr hal::Field type{"type", 2, 28, 4, "A `Type`"};
+inline constexpr hal::Field way{"way", 2, 24, 4, "Which of the sender's outlets it left by"};
 inline constexpr hal::Field source{"source", 2, 0, 24, "The sender's rank"};
 
 // The first packet of a message. Its payload starts with the info.

@@ -138,11 +138,12 @@ class Call {
   [[noreturn]] static void refuse_buffer(const char* name, const void* buffer, int count,
                                          std::uint64_t bytes);
 
+  hal::InterruptMask mask_;
   const char* name_;
   msg::Stack* stack_;
 };
 
 /// MPI_Barrier, under the name of the call that needs it.
-void barrier(const Call& call, MPI_Comm comm);
+void barrier(const char* name, MPI_Comm comm);
 
 }  // namespace toroid::mpi

@@ -21,8 +21,7 @@ struct Buffer {
 
 class Collective {
  public:
-  Collective(const Call& call, MPI_Comm comm) : call_{call}, comm_{call.communicator(comm)} {}
-  Collective(const char* name, MPI_Comm comm) : Collective{Call{name}, comm} {}
+  Collective(const char* name, MPI_Comm comm) : call_{name}, comm_{call_.communicator(comm)} {}
 
   [[nodiscard]] const msg::Group& group() const { return comm_.group; }
   [[nodiscard]] msg::BlockPool& pool() const { return call_.engine().pool(); }
@@ -128,12 +127,12 @@ class Collective {
 
 }  // namespace
 
-void toroid::mpi::barrier(const Call& call, MPI_Comm comm) {
-  Collective{call, comm}.run(msg::DisseminationBarrier{});
+void toroid::mpi::barrier(const char* name, MPI_Comm comm) {
+  Collective{name, comm}.run(msg::DisseminationBarrier{});
 }
 
 int MPI_Barrier(MPI_Comm comm) {
-  barrier(Call{"MPI_Barrier"}, comm);
+  toroid::mpi::barrier("MPI_Barrier", comm);
   return MPI_SUCCESS;
 }
 

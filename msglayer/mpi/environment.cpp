@@ -1,6 +1,4 @@
 // Start-up, shut-down and enquiries.
-#include <algorithm>
-
 #include "mpi/call.hpp"
 
 using toroid::mpi::Call;
@@ -15,24 +13,16 @@ const Library* library_if_started() {
   return stack != nullptr ? stack->mpi : nullptr;
 }
 
-char* append_number(char* text, std::uint32_t number) {
-  char* const first = text;
-  do {
-    *text++ = static_cast<char>('0' + number % 10);
-    number /= 10;
-  } while (number != 0);
-  std::reverse(first, text);
-  return text;
-}
-
 }  // namespace
 
 int MPI_Init(int* /*argc*/, char*** /*argv*/) {
+  const hal::InterruptMask mask;
   msg::Stack& stack = msg::Stack::start();
   if (stack.mpi != nullptr) {
     hal::abort_job(1, "MPI_Init was called a second time");
   }
   const msg::Job& job = stack.engine.job();
+  msg::show_protocols(job, "MPI", msg::Mailbox::info_bytes);
   const toroid::mpi::Communicator world{
       {msg::Rank{0}, job.ranks, toroid::torus::index_of(job.rank)}, 0, 0};
   const toroid::mpi::Communicator self{{job.rank, 1, 0}, 2, 0};
@@ -62,7 +52,7 @@ int MPI_Finalize() {
   call.engine().wait_until([&] { return call.library().orphans == 0; },
                            [&] { return hal::Waiting{call.name()}; });
   // No rank stops serving its FIFO while another may still need it to.
-  toroid::mpi::barrier(call, MPI_COMM_WORLD);
+  toroid::mpi::barrier(call.name(), MPI_COMM_WORLD);
   call.library().finalized = true;
   return MPI_SUCCESS;
 }
@@ -79,13 +69,7 @@ int MPI_Get_version(int* version, int* subversion) {
 
 int MPI_Get_processor_name(char* name, int* resultlen) {
   const Call call{"MPI_Get_processor_name"};
-  char* end = std::copy_n("node", 4, &call.at(name, "name"));
-  for (const std::uint32_t coordinate : call.engine().job().place.node) {
-    *end++ = '-';
-    end = append_number(end, coordinate);
-  }
-  *end = '\0';
-  call.at(resultlen, "resultlen") = static_cast<int>(end - name);
+  call.at(resultlen, "resultlen") = call.engine().job().write_node_name(&call.at(name, "name"));
   return MPI_SUCCESS;
 }
 

@@ -1,5 +1,5 @@
-// The eager protocol: an envelope, and straight behind it the data, which the DMA engine reads in
-// place and the receiver copies out of its FIFO. Its budget is two descriptors and one doorbell.
+// The eager protocols: an envelope, and straight behind it the data, which the receiver copies out
+// of its FIFO. The budget is two descriptors and one doorbell. They differ in what the DMA reads.
 #pragma once
 
 #include "protocols/send.hpp"

@@ -13,7 +13,8 @@ bool send_request(Engine& engine, Operation& operation) {
     return false;
   }
   auto* const request = reinterpret_cast<dma::Descriptor*>(outlet.staging());
-  const torus::Route home = torus::Route{engine.job().place.node}.adaptive();
+  const torus::Route direct{engine.job().place.node};
+  const torus::Route home = get.in_order ? direct : direct.adaptive();
   std::uint32_t descriptors = 0;
   new (&request[descriptors++])
       dma::Descriptor{dma::put_header(home, get.landing), get.from, get.bytes};

@@ -14,10 +14,24 @@ struct Get : Operation {
   /// If not 0, the other rank gets an `offer_taken` with this once its memory has been read.
   std::uint64_t cookie;
 
+  /// The reply takes the deterministic route, and so follows those of earlier such gets.
+  bool in_order;
+
   dma::Location landing;  ///< Set by the protocol.
+  Loan loan;              ///< For the caller's use.
+
+  void aim(Peer& at, const dma::Location& source, void* buffer, std::uint32_t length,
+           bool ordered) {
+    peer = &at;
+    from = source;
+    into = buffer;
+    bytes = length;
+    cookie = 0;
+    in_order = ordered;
+  }
 };
 
-/// The caller fills in the members above, and `done`.
+/// The caller aims it and sets `done`. Both memories must be registered.
 void start_get(Engine& engine, Get& get);
 
 }  // namespace toroid::msg

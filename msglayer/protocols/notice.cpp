@@ -18,8 +18,8 @@ void send_notice(Engine& engine, Peer& peer, Dispatch dispatch, const void* info
   if (!try_send_short(engine, peer, message)) {
     auto& notice = engine.pool().make<WaitingNotice>();
     notice.pool = &engine.pool();
-    send(engine, notice.send, peer, message, short_protocol,
-         completion_of<&WaitingNotice::discard>(notice));
+    notice.send.prepare(peer, message, short_protocol);
+    notice.send.start(engine, completion_of<&WaitingNotice::discard>(notice));
   }
 }
 

@@ -12,11 +12,12 @@ struct WireOffer {
 };
 
 bool start(Engine& engine, Operation& operation) {
-  const auto& send = static_cast<Send&>(operation);
+  auto& send = static_cast<Send&>(operation);
   Outlet& outlet = *send.peer->outlet;
   if (!outlet.has_room(1)) {
     return false;
   }
+  engine.pins().lend(send.loan, send.done, send.message.data, send.message.bytes);
   const auto address = static_cast<std::uint64_t>(hal::bus_address(send.message.data));
   const std::uint64_t cookie = reinterpret_cast<std::uintptr_t>(&operation);
   const WireOffer offer{send.message.bytes, hal::high_word(address), hal::low_word(address),
@@ -42,12 +43,12 @@ void receive_offer(Engine& engine, const dma::Packet& packet) {
 
 void accept(Engine& engine, Get& get, const Offer& offer, void* buffer, std::uint32_t capacity,
             Completion done) {
-  get.peer = &engine.peer(offer.source);
-  get.from = layout::anywhere(get.peer->core, offer.address);
-  get.into = buffer;
-  get.bytes = std::min(offer.bytes, capacity);
+  Peer& peer = engine.peer(offer.source);
+  get.aim(peer, layout::anywhere(peer.core, offer.address), buffer, std::min(offer.bytes, capacity),
+          false);
   get.cookie = offer.cookie;
   get.done = done;
+  engine.pins().lend(get.loan, get.done, buffer, get.bytes);
   start_get(engine, get);
 }
 

@@ -1,18 +1,13 @@
 // Sending an active message: the protocols, and the choice among them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "core/engine.hpp"
 #include "hal/bytes.hpp"
 
 namespace toroid::msg {
-
-struct Send : Operation {
-  Peer* peer;
-  Message message;
-  alignas(hal::size::beat_bytes.value) std::array<std::byte, most_info_bytes> info;
-};
 
 struct Protocol {
   const char* name;
@@ -21,31 +16,55 @@ struct Protocol {
 
 extern const Protocol short_protocol;
 extern const Protocol eager_protocol;
+extern const Protocol copied_eager_protocol;
+extern const Protocol cached_eager_protocol;
 extern const Protocol rendezvous_protocol;
 
+struct Send : Operation {
+  Peer* peer;
+  const Protocol* protocol;
+  Message message;
+  Loan loan;
+  alignas(hal::size::beat_bytes.value) std::array<std::byte, most_info_bytes> info;
+
+  /// The info is copied at once. The data must stay as it is until `done` is called.
+  void prepare(Peer& to, const Message& what, const Protocol& how) {
+    hal::copy(info.data(), what.info, what.info_bytes);
+    peer = &to;
+    protocol = &how;
+    message = what;
+    message.info = info.data();
+  }
+
+  void start(Engine& engine, Completion when_done) {
+    done = when_done;
+    engine.submit(*peer, *this, protocol->start);
+  }
+};
+
 [[nodiscard]] inline bool is_short(const hal::Tuning& tuning, const Message& message) {
-  return message.bytes <= tuning.short_limit &&
-         message.info_bytes + message.bytes <= hal::size::payload_bytes;
+  return message.bytes <=
+         std::min(tuning.short_limit, hal::size::payload_bytes - message.info_bytes);
 }
 
-[[nodiscard]] inline const Protocol& protocol_for(const hal::Tuning& tuning,
-                                                  const Message& message) {
-  if (is_short(tuning, message)) {
+/// The best of the protocols that send the data without being asked for it.
+[[nodiscard]] inline const Protocol& pushing_protocol_for(const Job& job, const Message& message) {
+  if (is_short(job.tuning, message)) {
     return short_protocol;
   }
-  return message.bytes <= tuning.eager_limit ? eager_protocol : rendezvous_protocol;
+  if (message.bytes <= job.tuning.copy_limit || (job.paging.paged && !job.tuning.pin_cache)) {
+    return copied_eager_protocol;
+  }
+  return job.paging.paged ? cached_eager_protocol : eager_protocol;
 }
 
-/// The info is copied at once. The data must stay as it is until `done` is called.
-inline void send(Engine& engine, Send& operation, Peer& peer, const Message& message,
-                 const Protocol& protocol, Completion done) {
-  hal::copy(operation.info.data(), message.info, message.info_bytes);
-  operation.peer = &peer;
-  operation.message = message;
-  operation.message.info = operation.info.data();
-  operation.done = done;
-  engine.submit(peer, operation, protocol.start);
+[[nodiscard]] inline const Protocol& protocol_for(const Job& job, const Message& message) {
+  const bool pushed = message.bytes <= job.tuning.eager_limit || is_short(job.tuning, message);
+  return pushed ? pushing_protocol_for(job, message) : rendezvous_protocol;
 }
+
+/// If the tuning asks for it, rank 0 prints what `protocol_for` gives messages with this much info.
+void show_protocols(const Job& job, const char* user, std::uint32_t info_bytes);
 
 /// Pushes the first packet of a message: its info, then `extra`. The outlet must have room.
 inline void push_envelope(Engine& engine, const Peer& peer, wire::Type type, const Message& message,
@@ -61,7 +80,8 @@ inline void push_envelope(Engine& engine, const Peer& peer, wire::Type type, con
 }
 
 [[nodiscard]] inline Envelope envelope_of(const dma::Packet& packet, std::uint32_t bytes) {
-  return {Rank{packet[wire::source]}, packet.payload.data(), packet[wire::info_bytes], bytes};
+  return {static_cast<Dispatch>(packet[wire::dispatch]), Rank{packet[wire::source]},
+          packet.payload.data(), packet[wire::info_bytes], bytes};
 }
 
 /// What `push_envelope` put after the info.

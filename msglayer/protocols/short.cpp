@@ -9,7 +9,7 @@ bool start(Engine& engine, Operation& operation) {
     return false;
   }
   post_short(engine, *send.peer, send.message);
-  engine.finish(operation);
+  engine.finish_in_turn(*send.peer, operation);
   return true;
 }
 

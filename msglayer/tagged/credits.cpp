@@ -20,7 +20,7 @@ Credits::Credits(Engine& engine)
     : engine_{engine},
       equal_share_{half_of_bound(engine.job()) / engine.job().ranks},
       reserve_{half_of_bound(engine.job())} {
-  engine.set_handler(Dispatch::credit, {on_payment, nullptr, nullptr, this});
+  engine.set_handler(Dispatch::credit, handler_);
 }
 
 Account& Credits::account_of(Peer& peer) {

@@ -45,6 +45,7 @@ class Credits {
   Engine& engine_;
   std::uint32_t equal_share_;
   std::uint32_t reserve_;
+  Handler handler_{on_payment, nullptr, nullptr, this};
 };
 
 }  // namespace toroid::msg

@@ -5,7 +5,7 @@
 namespace toroid::msg {
 
 Mailbox::Mailbox(Engine& engine) : engine_{engine}, credits_{engine} {
-  engine.set_handler(Dispatch::tagged, {on_short, on_eager, on_offer, this});
+  engine.set_handler(Dispatch::tagged, handler_);
 }
 
 void Mailbox::start_send(Transfer& transfer, Peer& peer, const void* data, std::uint32_t bytes,
@@ -13,9 +13,9 @@ void Mailbox::start_send(Transfer& transfer, Peer& peer, const void* data, std::
   const WireLabel info{transfer.label};
   const Message message{Dispatch::tagged, &info, sizeof info, data, bytes};
   const Protocol& protocol =
-      pushed ? protocol_for(engine_.job().tuning, message) : rendezvous_protocol;
-  msg::send(engine_, transfer.send, peer, message, protocol,
-            completion_of<&Transfer::finish>(transfer));
+      pushed ? pushing_protocol_for(engine_.job(), message) : rendezvous_protocol;
+  transfer.send.prepare(peer, message, protocol);
+  transfer.send.start(engine_, completion_of<&Transfer::finish>(transfer));
 }
 
 bool Mailbox::receive_unexpected(Transfer& transfer) {
@@ -110,13 +110,12 @@ EagerReceive& Mailbox::on_eager(void* context, const Envelope& envelope) {
   const Label label = label_in(envelope);
   if (Transfer* const transfer = mailbox.match(label, envelope.bytes)) {
     mailbox.credits_.refund(envelope.source, envelope.bytes);
-    transfer->eager = {transfer->buffer, transfer->capacity,
-                       completion_of<&Transfer::finish>(*transfer), 0};
-    return transfer->eager;
+    return transfer->eager.into(transfer->buffer, transfer->capacity,
+                                completion_of<&Transfer::finish>(*transfer));
   }
   Unexpected& message = mailbox.keep(label, envelope, Unexpected::State::arriving);
-  message.eager = {message.payload, message.bytes, completion_of<&Unexpected::arrived>(message), 0};
-  return message.eager;
+  return message.eager.into(message.payload, message.bytes,
+                            completion_of<&Unexpected::arrived>(message));
 }
 
 void Mailbox::on_offer(void* context, const Envelope& envelope, const Offer& offer) {

@@ -32,6 +32,8 @@ enum class SendMode : std::uint8_t { standard, synchronous };
 
 class Mailbox {
  public:
+  static constexpr std::uint32_t info_bytes = 12;
+
   explicit Mailbox(Engine& engine);
 
   /// For both of these, the caller sets `transfer.done`, and `transfer.finished` may be true at
@@ -80,6 +82,7 @@ class Mailbox {
 
     hal::WireWord context, source, tag;
   };
+  static_assert(sizeof(WireLabel) == info_bytes);
 
   void start_send(Transfer& transfer, Peer& peer, const void* data, std::uint32_t bytes,
                   bool pushed);
@@ -97,6 +100,7 @@ class Mailbox {
   Chain<Transfer> posted_;
   Chain<Unexpected> unexpected_;
   Credits credits_;
+  Handler handler_{on_short, on_eager, on_offer, this};
 };
 
 }  // namespace toroid::msg

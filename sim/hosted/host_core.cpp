@@ -12,7 +12,7 @@ namespace toroid::sim {
 namespace {
 
 // A rank that spins on memory sees a change late by at most a sixteenth of the time that it has
-// spun, within these bounds.
+// spun, within these bounds. One that can be interrupted keeps to the shortest.
 constexpr std::uint64_t shortest_slice = 4 * hal::cycles_per_tick;
 constexpr std::uint64_t longest_slice = 4096 * hal::cycles_per_tick;
 constexpr std::uint64_t slices_per_spin = 16;
@@ -20,8 +20,10 @@ constexpr std::uint64_t slices_per_spin = 16;
 /// A program that runs more of its own basic blocks than this between two polls is computing.
 constexpr std::uint64_t most_blocks_in_a_spin = 24;
 
-void* pointer_to(std::uint64_t address) {
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+std::string formatted(const char* format, std::va_list arguments) {
+  std::array<char, 512> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text.data();
 }
 
 }  // namespace
@@ -32,7 +34,7 @@ HostCore::HostCore(const Seat& seat, const HostProgram& program, const Image& im
       program_{program},
       image_{image},
       arguments_{program.command()},
-      heap_{std::uint64_t{seat.machine.firmware_heap_kib} << 10} {
+      memory_{seat.machine} {
   registers_.kernel = this;
 }
 
@@ -61,7 +63,8 @@ void HostCore::resume(Tick now) {
 
 void HostCore::set_clock(std::uint64_t cycles) {
   const std::uint64_t slice =
-      std::clamp((cycles - last_synchronised_) / slices_per_spin, shortest_slice, longest_slice);
+      std::clamp((cycles - last_synchronised_) / slices_per_spin, shortest_slice,
+                 interrupt_handler_ != nullptr ? shortest_slice : longest_slice);
   deadline_ = cycles + slice;
   hal::host_rank.budget = static_cast<std::int64_t>(slice);
 }
@@ -88,12 +91,28 @@ void HostCore::synchronise() {
 void HostCore::budget_spent() {
   wait_for_machine();
   set_clock(clock());
+  take_interrupts();
+}
+
+void HostCore::take_interrupts() {
+  if (interrupt_handler_ == nullptr || hal::host_rank.interrupts_masked) {
+    return;
+  }
+  for (synchronise(); interrupt_raised() && interrupt_handler_ != nullptr; synchronise()) {
+    const int program_errno = errno;
+    hal::host_rank.interrupts_masked = true;
+    spend(hal::cost::interrupt_entry);
+    interrupt_handler_();
+    spend(hal::cost::interrupt_return);
+    hal::host_rank.interrupts_masked = false;
+    errno = program_errno;
+  }
 }
 
 std::uint32_t HostCore::read(hal::RegisterAddress address) {
   synchronise();
   access_register(address, false, 0);
-  set_clock(clock() + hal::cycles_per_tick);
+  spend(hal::cycles_per_tick);
   wait_to_be_resumed();
   return last_read();
 }
@@ -101,7 +120,7 @@ std::uint32_t HostCore::read(hal::RegisterAddress address) {
 void HostCore::write(hal::RegisterAddress address, std::uint32_t value) {
   synchronise();
   access_register(address, true, value);
-  set_clock(clock() + hal::cycles_per_tick);
+  spend(hal::cycles_per_tick);
 }
 
 std::uint64_t HostCore::cycles() {
@@ -111,8 +130,13 @@ std::uint64_t HostCore::cycles() {
 }
 
 void HostCore::sleep(std::uint64_t cycles) {
-  set_clock(clock() + cycles);
-  synchronise();
+  const std::uint64_t end = clock() + cycles;
+  const Tick last_tick{end / hal::cycles_per_tick};
+  for (take_interrupts(); machine_time_ < last_tick; take_interrupts()) {
+    doze_until(last_tick);
+    wait_to_be_resumed();
+  }
+  set_clock(std::max(clock(), end));
 }
 
 void HostCore::wait_for_event(const hal::Waiting& note) {
@@ -130,22 +154,47 @@ void HostCore::polled_in_vain(const hal::Waiting& note) {
   note_vain_poll(note, own_tick());
 }
 
+void HostCore::pin(const void* memory, std::size_t bytes) {
+  spend(seat().machine.paging.cycles_to_pin(bytes));
+  memory_.pin(memory, bytes);
+}
+
+void HostCore::unpin(const void* memory, std::size_t bytes) {
+  synchronise();
+  memory_.unpin(memory, bytes);
+  spend(seat().machine.paging.cycles_to_pin(bytes) / 2);
+}
+
+void HostCore::unmapped(const void* memory, std::size_t bytes) {
+  if (unmap_handler_ != nullptr) {
+    synchronise();
+    memory_.drop_pins(memory, bytes);
+    const bool was_masked = std::exchange(hal::host_rank.interrupts_masked, true);
+    unmap_handler_(memory, bytes);
+    hal::host_rank.interrupts_masked = was_masked;
+  }
+}
+
 void* HostCore::allocate(std::size_t bytes) {
-  void* const memory = heap_.allocate(bytes);
+  void* const memory = memory_.allocate(bytes);
   if (memory == nullptr) {
     fail(
         fmt::format("out of memory: the firmware holds {} bytes and needs {} more, and "
                     "kernel.firmware_heap_kib is {}",
-                    heap_.in_use(), bytes, seat().machine.firmware_heap_kib));
+                    memory_.in_use(), bytes, seat().machine.firmware_heap_kib));
     fiber_.suspend();
   }
   return memory;
 }
 
-void HostCore::release(void* memory, std::size_t /*bytes*/) { heap_.release(memory); }
+void HostCore::release(void* memory, std::size_t /*bytes*/) { memory_.release(memory); }
 
 void HostCore::print(int descriptor, const char* text, std::size_t bytes) {
   console().write(descriptor == STDOUT_FILENO ? Stream::output : Stream::error, {text, bytes});
+}
+
+void HostCore::log(const char* format, std::va_list arguments) {
+  console().write(Stream::error, formatted(format, arguments));
 }
 
 void HostCore::exit(int status) {
@@ -155,27 +204,32 @@ void HostCore::exit(int status) {
 }
 
 void HostCore::abort_job(int status, const char* format, std::va_list arguments) {
-  std::array<char, 512> text{};
-  std::vsnprintf(text.data(), text.size(), format, arguments);
   wait_for_machine();
-  fail(text.data(), status);
+  fail(formatted(format, arguments), status);
   fiber_.suspend();
 }
 
 void HostCore::read_memory(std::uint64_t address, std::span<std::byte> into) {
-  if (!try_copy(*this, into.data(), pointer_to(address), into.size())) {
-    fail(fmt::format(
-        "a DMA read of {} bytes at {:#x} is out of bounds: the rank has no memory there",
-        into.size(), address));
+  if (!memory_.admits(address, into.size()) ||
+      !try_copy(*this, into.data(), memory_.as_dma_sees(address), into.size())) {
+    refuse_dma("read", address, into.size());
   }
 }
 
 void HostCore::write_memory(std::uint64_t address, std::span<const std::byte> from) {
-  if (!try_copy(*this, pointer_to(address), from.data(), from.size())) {
-    fail(fmt::format(
-        "a DMA write of {} bytes at {:#x} is out of bounds: the rank has no writable memory there",
-        from.size(), address));
+  if (!memory_.admits(address, from.size()) ||
+      !try_copy(*this, pointer_to(address), from.data(), from.size())) {
+    refuse_dma("write", address, from.size());
+  } else {
+    memory_.note_dma_write(address, from);
   }
+}
+
+void HostCore::refuse_dma(std::string_view access, std::uint64_t address, std::size_t bytes) {
+  const char* const why = memory_.admits(address, bytes) ? "the rank has no such memory"
+                                                         : "that memory is not registered";
+  fail(fmt::format("a DMA {} of {} bytes at {:#x} is out of bounds: {}", access, bytes, address,
+                   why));
 }
 
 void HostCore::crashed(const Crash& crash) {

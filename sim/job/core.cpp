@@ -32,6 +32,18 @@ void Core::signal_event(Tick now) {
   }
 }
 
+void Core::doze_until(Tick when) {
+  resume_at(when);
+  dozing_ = true;
+}
+
+void Core::set_interrupt_line(bool raised, Tick now) {
+  interrupt_raised_ = raised;
+  if (raised && dozing_) {
+    resume_at(now);
+  }
+}
+
 bool Core::take_event_or_sleep(const hal::Waiting& note, Tick now) {
   if (std::exchange(event_, false)) {
     return true;

@@ -59,12 +59,14 @@ class Core {
   void attend(Tick now) {
     if (now == due_) {
       due_ = Tick::never;
+      dozing_ = false;
       resume(now);
     }
   }
 
   void register_read(std::uint32_t value, Tick now);
   void signal_event(Tick now);
+  void set_interrupt_line(bool raised, Tick now);
 
   /// The DMA engine's view of this rank's memory. A bad address is the rank's failure.
   virtual void read_memory(std::uint64_t address, std::span<std::byte> into) = 0;
@@ -85,6 +87,10 @@ class Core {
   /// Replaces any earlier appointment.
   void resume_at(Tick when);
 
+  /// The same, but an interrupt resumes it sooner.
+  void doze_until(Tick when);
+  [[nodiscard]] bool interrupt_raised() const { return interrupt_raised_; }
+
   /// After a read, the core is resumed when `last_read()` has the answer.
   void access_register(hal::RegisterAddress address, bool write, std::uint32_t data);
   [[nodiscard]] std::uint32_t last_read() const { return last_read_; }
@@ -101,6 +107,8 @@ class Core {
   Seat seat_;
   Tick due_ = Tick::never;
   bool event_ = false;
+  bool interrupt_raised_ = false;
+  bool dozing_ = false;
   std::uint32_t last_read_ = 0;
   Activity activity_;
   std::optional<int> exit_status_;

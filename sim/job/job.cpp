@@ -40,8 +40,11 @@ class ComputeBoard : public Board {
     cores_[core]->register_read(value, now);
   }
 
-  void signal_cores(unsigned events, unsigned /*interrupts*/, Tick now) override {
+  void signal_cores(unsigned events, unsigned interrupts, Tick now) override {
     for (unsigned group = 0; group < cores_.size(); ++group) {
+      if (cores_[group] != nullptr) {
+        cores_[group]->set_interrupt_line((interrupts >> group & 1) != 0, now);
+      }
       if ((events >> group & 1) != 0) {
         owner_of(group)->signal_event(now);
       }
@@ -113,6 +116,8 @@ class Job : public Workload {
             plan_.shape.size,
             plan_.axis_order,
             plan_.shape.wraps,
+            plan_.machine.firmware_heap_kib >> 10,
+            plan_.machine.paging,
             plan_.machine.firmware};
   }
 

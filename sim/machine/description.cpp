@@ -46,6 +46,13 @@ std::vector<Setting> settings_of(Description& machine) {
        "Ticks from a DMA request to its response"},
       {"memory.stall", Number{&machine.memory_stall, 0, 0.99},
        "Chance that memory turns a DMA request away for a tick"},
+      {"memory.hold_stores", Flag{&machine.hold_stores},
+       "DMA sees stores to the firmware's memory only after a write barrier"},
+      {"memory.paged", Flag{&machine.paging.paged}, "DMA refuses memory that is not registered"},
+      {"kernel.pin_cycles", Count{&machine.paging.pin_cycles, 0, INT32_MAX},
+       "Cost of a call to register memory"},
+      {"kernel.pin_page_cycles", Count{&machine.paging.pin_page_cycles, 0, INT32_MAX},
+       "And of each 4 KiB that it registers"},
       {"kernel.stack_kib", Count{&machine.stack_kib, 64, 1U << 22}, "Stack of each rank"},
       {"kernel.firmware_heap_kib", Count{&machine.firmware_heap_kib, 1, 1U << 30},
        "Most that the firmware of a rank may allocate"},
@@ -63,6 +70,12 @@ std::vector<Setting> settings_of(Description& machine) {
        "Longest message, in bytes, that is copied into one packet, if it fits beside its envelope"},
       {"firmware.eager_limit", Count{&firmware.eager_limit, 0, INT32_MAX},
        "Longest message, in bytes, that is sent without a rendezvous"},
+      {"firmware.copy_limit", Count{&firmware.copy_limit, 0, INT32_MAX},
+       "Longest eager message that is copied, though it could be sent in place"},
+      {"firmware.pin_cache", Flag{&firmware.pin_cache},
+       "If memory is paged, keep often used buffers registered"},
+      {"firmware.show_protocols", Flag{&firmware.show_protocols},
+       "Print which protocol serves which size"},
       {"firmware.unexpected_kib", Count{&firmware.unexpected_kib, 0, 1U << 20},
        "Most payload that a rank holds for receives that are not yet posted"},
       {"model.skip_idle", Flag{&machine.skip_idle},
@@ -109,8 +122,13 @@ Description starting_point(const std::string& name_or_file) {
   if (boost::iequals(name_or_file, "bgp")) {
     return machine;
   }
+  if (boost::iequals(name_or_file, "paged")) {
+    machine.paging.paged = true;
+    return machine;
+  }
   if (!std::filesystem::exists(name_or_file)) {
-    throw UsageError("no machine {:?}: it is neither built in (bgp) nor a file", name_or_file);
+    throw UsageError("no machine {:?}: it is neither built in (bgp, paged) nor a file",
+                     name_or_file);
   }
   apply(read_toml_file(name_or_file, "machine file"), "", machine);
   return machine;

@@ -14,6 +14,8 @@ struct Description {
   bool bubble_rule = true;
   std::uint32_t memory_latency = 2;
   double memory_stall = 0;
+  bool hold_stores = false;
+  hal::Paging paging;
   std::uint32_t stack_kib = 8192;
   std::uint32_t firmware_heap_kib = 1U << 21;
   bool skip_idle = true;

@@ -25,7 +25,7 @@ class Board {
 
   virtual void register_read(unsigned /*core*/, std::uint32_t /*value*/, Tick /*now*/) {}
 
-  /// Bit n of each mask is core n's line.
+  /// Bit n of each mask is core n's line. An interrupt stays as it is until the next call.
   virtual void signal_cores(unsigned /*events*/, unsigned /*interrupts*/, Tick /*now*/) {}
   virtual void machine_check() {}
 

@@ -147,7 +147,8 @@ void Node::sample_ports(Tick now) {
     }
     accesses_.pop_front();
   }
-  if ((rtl.event_o | rtl.interrupt_o) != 0) {
+  if (rtl.event_o != 0 || rtl.interrupt_o != interrupts_) {
+    interrupts_ = rtl.interrupt_o;
     board_.signal_cores(rtl.event_o, rtl.interrupt_o, now);
   }
   if (rtl.machine_check_o != 0) {

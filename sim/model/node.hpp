@@ -83,6 +83,7 @@ class Node {
   std::unique_ptr<Vnode> rtl_;
   bool needs_clock_ = false;
   bool ports_in_use_ = false;
+  std::uint8_t interrupts_ = 0;
   Board& board_;
   const Description& machine_;
   torus::NodeId id_;

@@ -42,14 +42,47 @@ inline void*& rank_state();
 inline void* allocate(std::size_t bytes);
 inline void release(void* memory, std::size_t bytes);
 
+/// Where `personality().paging.paged`, the DMA engine reaches other memory only while it is pinned.
+/// Pins may overlap, and `unpin` undoes one that had the same arguments.
+inline void pin(const void* memory, std::size_t bytes);
+inline void unpin(const void* memory, std::size_t bytes);
+
+/// The kernel drops the pins on memory that the program frees or unmaps, then calls `handler`.
+inline void set_unmap_handler(UnmapHandler handler);
+
+/// While the DMA group's interrupt is raised and not masked, `handler` runs with it masked.
+inline void set_interrupt_handler(InterruptHandler handler);
+
+/// Returns whether they were masked already.
+inline bool mask_interrupts();
+inline void restore_interrupts(bool masked);
+
+/// If an interrupt is raised and not masked, it is taken before this returns.
+inline void take_interrupts();
+
 /// Sleeps until this core's DMA group has had an event since the last call. It may return early.
 inline void wait_for_event(const Waiting& note);
 
 /// Tells the kernel that a non-blocking call found nothing to do.
 inline void polled_in_vain(const Waiting& note);
 
+/// Writes to the rank's standard error, in printf's notation.
+[[gnu::format(printf, 1, 2)]] inline void log(const char* format, ...);
+
 /// Ends the whole job with a message in printf's notation, and a status that is not 0.
 [[noreturn, gnu::format(printf, 2, 3)]] inline void abort_job(int status, const char* format, ...);
+
+/// Keeps interrupts out of a scope.
+class InterruptMask {
+ public:
+  InterruptMask() : was_masked_{mask_interrupts()} {}
+  InterruptMask(const InterruptMask&) = delete;
+  InterruptMask& operator=(const InterruptMask&) = delete;
+  ~InterruptMask() { restore_interrupts(was_masked_); }
+
+ private:
+  bool was_masked_;
+};
 
 }  // namespace toroid::hal
 

@@ -11,6 +11,9 @@ enum class BusAddress : std::uint64_t {};
 
 inline constexpr std::size_t allocation_alignment = 32;
 
+using InterruptHandler = void (*)();
+using UnmapHandler = void (*)(const void* memory, std::size_t bytes);
+
 /// What a rank is waiting for, so that a kernel can explain a hang.
 struct Waiting {
   enum class For : std::uint8_t { anything, message, receiver };

@@ -15,7 +15,24 @@ struct Tuning {
   std::uint32_t first_index = 0;
   std::uint32_t short_limit = 240;
   std::uint32_t eager_limit = 8192;
+  std::uint32_t copy_limit = 0;
   std::uint32_t unexpected_kib = 16384;
+  bool pin_cache = true;
+  bool show_protocols = false;
+};
+
+/// Whether the DMA engine needs memory to be registered, and what that costs.
+struct Paging {
+  static constexpr std::uint32_t page_bytes = 4096;
+
+  bool paged = false;
+  std::uint32_t pin_cycles = 8500;
+  std::uint32_t pin_page_cycles = 170;
+
+  /// Undoing it costs half as much.
+  [[nodiscard]] constexpr std::uint64_t cycles_to_pin(std::uint64_t bytes) const {
+    return pin_cycles + (bytes + page_bytes - 1) / page_bytes * pin_page_cycles;
+  }
 };
 
 struct Personality {
@@ -25,6 +42,8 @@ struct Personality {
   std::array<std::uint32_t, 3> size;
   std::array<std::uint32_t, 4> axis_order;
   bool wraps;
+  std::uint32_t memory_mib;
+  Paging paging;
   Tuning tuning;
 };
 

@@ -6,9 +6,9 @@ set_source_files_properties(direct_start.cpp PROPERTIES COMPILE_DEFINITIONS
   "TOROID_INTERPRETER=\"${CMAKE_MATCH_1}\";TOROID_COMMAND=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/toroid\"")
 
 add_library(toroid-rank STATIC
-  direct_start.cpp hidden_state.cpp options.cpp process.cpp streams.cpp time.cpp
+  direct_start.cpp hidden_state.cpp options.cpp process.cpp streams.cpp time.cpp unmapping.cpp
   $<TARGET_OBJECTS:toroid_copy_costs>)
-add_library(toroid-rank-cxx STATIC cxx_library.cpp)
+add_library(toroid-rank-cxx STATIC cxx_library.cpp cxx_unmapping.cpp)
 foreach(runtime toroid-rank toroid-rank-cxx)
   target_link_libraries(${runtime} PRIVATE toroid-host toroid_warnings)
   # libc's headers would define some of the same functions inline, and GCC would call one from another.
@@ -25,5 +25,5 @@ function(add_compiler_command name compiler runtime_libraries)
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endfunction()
 
-add_compiler_command(toroid-cc ${CMAKE_C_COMPILER} "-ltoroid-rank")
+add_compiler_command(toroid-cc ${CMAKE_C_COMPILER} "-ltoroid-rank -Wl,--no-whole-archive -ltoroid-rank-cxx")
 add_compiler_command(toroid-c++ ${CMAKE_CXX_COMPILER} "-ltoroid-rank -ltoroid-rank-cxx")

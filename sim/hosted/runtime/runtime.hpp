@@ -13,6 +13,9 @@ inline hal::HostKernel& kernel() { return *hal::host_rank.kernel; }
 
 void open_standard_streams();
 
+/// Tells the kernel that a block from malloc or new is about to go.
+void note_release(void* block);
+
 /// Simulated nanoseconds since the job began, and since 1970.
 std::int64_t elapsed_nanoseconds();
 std::int64_t calendar_nanoseconds();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <utility>
 
 #include "hal/host.hpp"
 
@@ -12,7 +13,7 @@ inline void write(RegisterAddress address, std::uint32_t value) {
   host_rank.kernel->write(address, value);
 }
 
-inline void write_barrier() { std::atomic_signal_fence(std::memory_order_release); }
+inline void write_barrier() { host_rank.kernel->write_barrier(); }
 inline void read_barrier() { std::atomic_signal_fence(std::memory_order_acquire); }
 
 inline std::uint32_t poll(const std::uint32_t& word) {
@@ -31,8 +32,28 @@ inline void*& rank_state() { return host_rank.state; }
 inline void* allocate(std::size_t bytes) { return host_rank.kernel->allocate(bytes); }
 inline void release(void* memory, std::size_t bytes) { host_rank.kernel->release(memory, bytes); }
 
+inline void pin(const void* memory, std::size_t bytes) { host_rank.kernel->pin(memory, bytes); }
+inline void unpin(const void* memory, std::size_t bytes) { host_rank.kernel->unpin(memory, bytes); }
+inline void set_unmap_handler(UnmapHandler handler) {
+  host_rank.kernel->set_unmap_handler(handler);
+}
+
+inline void set_interrupt_handler(InterruptHandler handler) {
+  host_rank.kernel->set_interrupt_handler(handler);
+}
+inline bool mask_interrupts() { return std::exchange(host_rank.interrupts_masked, true); }
+inline void restore_interrupts(bool masked) { host_rank.interrupts_masked = masked; }
+inline void take_interrupts() { host_rank.kernel->take_interrupts(); }
+
 inline void wait_for_event(const Waiting& note) { host_rank.kernel->wait_for_event(note); }
 inline void polled_in_vain(const Waiting& note) { host_rank.kernel->polled_in_vain(note); }
+
+inline void log(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  host_rank.kernel->log(format, arguments);
+  va_end(arguments);
+}
 
 inline void abort_job(int status, const char* format, ...) {
   std::va_list arguments;

@@ -15,6 +15,9 @@ namespace toroid::hal {
 namespace cost {
 inline constexpr std::int64_t block = 14;
 inline constexpr std::int64_t copy_call = 2 * block;
+/// Saving and restoring 32 integer and 32 floating-point registers, and a few more.
+inline constexpr std::uint64_t interrupt_entry = 150;
+inline constexpr std::uint64_t interrupt_return = 150;
 
 [[nodiscard]] constexpr std::int64_t of_copy(std::size_t bytes) {
   return copy_call + static_cast<std::int64_t>((bytes + 7) / 8 * 4);
@@ -27,6 +30,8 @@ class HostKernel {
   virtual std::uint32_t read(RegisterAddress address) = 0;
   virtual void write(RegisterAddress address, std::uint32_t value) = 0;
 
+  virtual void write_barrier() = 0;
+
   /// Lets the hardware catch up with this rank, which may have run ahead.
   virtual void synchronise() = 0;
   virtual void budget_spent() = 0;
@@ -36,10 +41,19 @@ class HostKernel {
   virtual void wait_for_event(const Waiting& note) = 0;
   virtual void polled_in_vain(const Waiting& note) = 0;
 
+  virtual void set_interrupt_handler(InterruptHandler handler) = 0;
+  virtual void take_interrupts() = 0;
+
+  virtual void pin(const void* memory, std::size_t bytes) = 0;
+  virtual void unpin(const void* memory, std::size_t bytes) = 0;
+  virtual void set_unmap_handler(UnmapHandler handler) = 0;
+  virtual void unmapped(const void* memory, std::size_t bytes) = 0;
+
   virtual const Personality& personality() = 0;
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory, std::size_t bytes) = 0;
   virtual void print(int descriptor, const char* text, std::size_t bytes) = 0;
+  virtual void log(const char* format, std::va_list arguments) = 0;
   virtual void exit(int status) = 0;
   virtual void abort_job(int status, const char* format, std::va_list arguments) = 0;
 
@@ -53,6 +67,7 @@ struct HostRank {
   std::uint64_t program_blocks;
   HostKernel* kernel;
   void* state;
+  bool interrupts_masked;
 };
 
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local HostRank host_rank;

@@ -1,4 +1,4 @@
-#include "core/block_pool.hpp"
+#include "memory/block_pool.hpp"
 
 #include "hal/hal.hpp"
 

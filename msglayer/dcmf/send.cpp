@@ -1,0 +1,264 @@
+// Send and Control.
+#include "dcmf/send.hpp"
+
+#include "dcmf/receive.hpp"
+#include "protocols/short.hpp"
+
+namespace toroid::dcmf {
+namespace {
+
+/// It has two dispatch numbers. A message sent to the second asks for a confirmation.
+struct SendRegistration : Receiver {
+  DCMF_Send_Configuration_t configuration;
+  msg::Engine* engine;
+  std::uint32_t short_limit;
+  msg::Handler confirming_handler;
+
+  [[nodiscard]] msg::Dispatch confirming_dispatch() const {
+    return static_cast<msg::Dispatch>(static_cast<unsigned>(dispatch) + 1);
+  }
+
+  [[nodiscard]] const msg::Protocol& protocol_for(const msg::Message& message) const {
+    if (configuration.protocol == DCMF_DEFAULT_SEND_PROTOCOL) {
+      return msg::protocol_for(engine->job(), message);
+    }
+    // An empty message must reach the short callback.
+    const bool offered = configuration.protocol == DCMF_RZV_SEND_PROTOCOL && message.bytes != 0;
+    return offered ? msg::rendezvous_protocol : msg::pushing_protocol_for(engine->job(), message);
+  }
+};
+
+struct ControlRegistration : Registration {
+  DCMF_Control_Configuration_t configuration;
+  msg::Dispatch dispatch;
+  msg::Handler handler;
+};
+
+Reception& place_send(const Receiver& receiver, const msg::Envelope& envelope) {
+  const auto& registration = static_cast<const SendRegistration&>(receiver);
+  const DCMF_Send_Configuration_t& configuration = registration.configuration;
+  if (configuration.cb_recv == nullptr) [[unlikely]] {
+    hal::abort_job(1, "rank %u sent %u bytes to a DCMF protocol whose cb_recv is NULL",
+                   torus::index_of(envelope.source), envelope.bytes);
+  }
+  std::size_t capacity = 0;
+  char* buffer = nullptr;
+  DCMF_Callback_t done{};
+  DCMF_Request_t* const storage = configuration.cb_recv(
+      configuration.cb_recv_clientdata, static_cast<const DCQuad*>(envelope.info),
+      quads_in(envelope), torus::index_of(envelope.source), envelope.bytes, &capacity, &buffer,
+      &done);
+  Reception& reception =
+      Reception::in(storage, *receiver.messager, envelope, buffer, capacity, done);
+  reception.confirms = envelope.dispatch != receiver.dispatch;
+  return reception;
+}
+
+const SendRegistration& send_registration(void* context) {
+  return static_cast<const SendRegistration&>(*static_cast<Receiver*>(context));
+}
+
+void on_short(void* context, const msg::Envelope& envelope, const std::byte* data) {
+  const DCMF_Send_Configuration_t& configuration = send_registration(context).configuration;
+  configuration.cb_recv_short(configuration.cb_recv_short_clientdata,
+                              static_cast<const DCQuad*>(envelope.info), quads_in(envelope),
+                              torus::index_of(envelope.source), reinterpret_cast<const char*>(data),
+                              envelope.bytes);
+}
+
+void on_short_to_confirm(void* context, const msg::Envelope& envelope, const std::byte* data) {
+  on_short(context, envelope, data);
+  send_registration(context).messager->sequencer.notify(envelope.source,
+                                                        Sequencer::Notice::send_handled);
+}
+
+void on_control(void* context, const msg::Envelope& envelope, const std::byte* /*data*/) {
+  const DCMF_Control_Configuration_t& configuration =
+      static_cast<const ControlRegistration*>(context)->configuration;
+  configuration.cb_recv(configuration.cb_recv_clientdata,
+                        static_cast<const DCMF_Control_t*>(envelope.info),
+                        torus::index_of(envelope.source));
+}
+
+bool sends_may_pass(const msg::Peer& peer) {
+  return peer.order == nullptr || peer.order->lets_sends_pass();
+}
+
+struct SendRequest : Request {
+  const SendRegistration* registration;
+  bool sequential;
+  Turn turn;
+  msg::Send send;
+
+  static void admit(Request& request) {
+    auto& self = static_cast<SendRequest&>(request);
+    Sequencer& sequencer = self.messager->sequencer;
+    msg::Send& send = self.send;
+    send.protocol = &self.registration->protocol_for(send.message);
+
+    Turn::Kind kind = Turn::Kind::send;
+    if (self.sequential && send.protocol == &msg::rendezvous_protocol) {
+      kind = Turn::Kind::rendezvous;
+    } else if (self.sequential && sequencer.is_one_sided()) {
+      kind = Turn::Kind::confirmed_send;
+    }
+    send.message.dispatch = kind == Turn::Kind::send ? self.registration->dispatch
+                                                     : self.registration->confirming_dispatch();
+    if (kind == Turn::Kind::send && sends_may_pass(*send.peer)) {
+      send.peer->has_unconfirmed_sends |= self.sequential;
+      self.start();
+    } else {
+      sequencer.admit(self.turn, *send.peer, kind, self.sequential,
+                      msg::completion_of<&SendRequest::start>(self));
+    }
+  }
+
+  void start() { send.start(messager->engine, callback_of(*this)); }
+};
+
+struct Piece {
+  Messager* messager;
+  Multisend* whole;
+  msg::Peer route;
+  Turn turn;
+  msg::Send send;
+
+  void start() { send.start(messager->engine, msg::completion_of<&Piece::finish>(*this)); }
+
+  void finish() {
+    if (whole != nullptr) {
+      whole->end();
+    }
+    messager->engine.pool().discard(*this);
+  }
+};
+
+}  // namespace
+
+void Multisend::end() {
+  if (--unfinished == 0) {
+    last_step.done = callback_of(*this);
+    messager->engine.finish(last_step);
+  }
+}
+
+void send_piece(Messager& messager, msg::Peer& to, bool own_route, const msg::Message& message,
+                const msg::Protocol& protocol, bool sequential, Multisend* whole) {
+  const bool may_pass = own_route || sends_may_pass(to);
+  to.has_unconfirmed_sends |= may_pass && sequential;
+  if (may_pass && &protocol == &msg::short_protocol &&
+      try_send_short(messager.engine, to, message)) {
+    return;
+  }
+  auto& piece = messager.engine.pool().make<Piece>();
+  piece.messager = &messager;
+  piece.whole = whole;
+  piece.route = to;
+  piece.send.prepare(own_route ? piece.route : to, message, protocol);
+  if (whole != nullptr) {
+    ++whole->unfinished;
+  }
+  if (may_pass) {
+    piece.start();
+  } else {
+    messager.sequencer.admit(piece.turn, to, Turn::Kind::send, sequential,
+                             msg::completion_of<&Piece::start>(piece));
+  }
+}
+
+}  // namespace toroid::dcmf
+
+using namespace toroid;        // NOLINT(google-build-using-namespace): the rest must be global.
+using namespace toroid::dcmf;  // NOLINT(google-build-using-namespace)
+
+DCMF_Result DCMF_Send_register(DCMF_Protocol_t* protocol,
+                               DCMF_Send_Configuration_t* configuration) {
+  const hal::InterruptMask mask;
+  if (configuration->protocol > DCMF_RZV_SEND_PROTOCOL) {
+    return DCMF_UNIMPL;
+  }
+  auto& registration = register_in<SendRegistration>(protocol, Registration::Kind::send);
+  registration.configuration = *configuration;
+  registration.engine = &registration.messager->engine;
+  registration.short_limit = configuration->protocol == DCMF_RZV_SEND_PROTOCOL
+                                 ? 0
+                                 : registration.engine->job().tuning.short_limit;
+  registration.place = place_send;
+  registration.listen(2);
+  registration.confirming_handler = registration.handler;
+  if (configuration->cb_recv_short != nullptr) {
+    registration.handler.on_short = on_short;
+    registration.confirming_handler.on_short = on_short_to_confirm;
+  }
+  registration.messager->stack.early_messages.set_handler(registration.confirming_dispatch(),
+                                                          registration.confirming_handler);
+  return DCMF_SUCCESS;
+}
+
+DCMF_Result DCMF_Send(DCMF_Protocol_t* protocol, DCMF_Request_t* request, DCMF_Callback_t cb_done,
+                      DCMF_Consistency consistency, size_t rank, size_t bytes, const char* src,
+                      const DCQuad* msginfo, unsigned count) {
+  constexpr const char* name = "DCMF_Send";
+  const hal::InterruptMask mask;
+  const auto& registration = registered<SendRegistration>(protocol, Registration::Kind::send, name);
+  msg::Engine& engine = *registration.engine;
+  require_message(name, bytes, count);
+  msg::Peer& peer = peer_at(engine, rank, name);
+  const msg::Message message{registration.dispatch, msginfo,
+                             count * static_cast<std::uint32_t>(sizeof(DCQuad)), src,
+                             static_cast<std::uint32_t>(bytes)};
+  const bool sequential = consistency == DCMF_SEQUENTIAL_CONSISTENCY;
+
+  // The packet goes first. The request is filled in while it is on its way.
+  const bool sent =
+      bytes <= std::min(registration.short_limit, hal::size::payload_bytes - message.info_bytes) &&
+      !(sequential && registration.messager->sequencer.is_one_sided()) && sends_may_pass(peer) &&
+      try_send_short(engine, peer, message);
+
+  auto& self = build_in<SendRequest>(request);
+  static_cast<Request&>(self) = {SendRequest::admit, registration.messager, cb_done};
+  self.registration = &registration;
+  self.sequential = sequential;
+  self.send.prepare(peer, message, msg::short_protocol);
+  if (!sent) {
+    SendRequest::admit(self);
+    return DCMF_SUCCESS;
+  }
+  peer.has_unconfirmed_sends |= sequential;
+  if (cb_done.function != nullptr) {
+    self.send.done = callback_of(self);
+    engine.finish_in_turn(peer, self.send);
+  }
+  return DCMF_SUCCESS;
+}
+
+DCMF_Result DCMF_Control_register(DCMF_Protocol_t* protocol,
+                                  DCMF_Control_Configuration_t* configuration) {
+  const hal::InterruptMask mask;
+  if (configuration->protocol > DCMF_OVERSEND_CONTROL_PROTOCOL) {
+    return DCMF_UNIMPL;
+  }
+  if (configuration->cb_recv == nullptr) {
+    return DCMF_INVAL;
+  }
+  auto& registration = register_in<ControlRegistration>(protocol, Registration::Kind::control);
+  registration.configuration = *configuration;
+  registration.dispatch = registration.messager->take_dispatches(1);
+  registration.handler = {on_control, nullptr, nullptr, &registration};
+  registration.messager->stack.early_messages.set_handler(registration.dispatch,
+                                                          registration.handler);
+  return DCMF_SUCCESS;
+}
+
+DCMF_Result DCMF_Control(DCMF_Protocol_t* protocol, DCMF_Consistency /*consistency*/, size_t rank,
+                         DCMF_Control_t* info) {
+  constexpr const char* name = "DCMF_Control";
+  const hal::InterruptMask mask;
+  const auto& registration =
+      registered<ControlRegistration>(protocol, Registration::Kind::control, name);
+  Messager& messager = *registration.messager;
+  send_piece(messager, peer_at(messager.engine, rank, name), false,
+             {registration.dispatch, info, sizeof *info, nullptr, 0}, msg::short_protocol, false,
+             nullptr);
+  return DCMF_SUCCESS;
+}
