@@ -1,28 +1,18 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 
-# Programs that run on ranks. The suites launch them and judge the result.
+# A file named *_test.cpp holds suites. One in a folder named programs runs on ranks: the suites
+# launch it by its name, and judge the result.
+file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB program_sources CONFIGURE_DEPENDS */programs/*.cpp */programs/*.c)
+
 add_custom_target(test_programs)
-function(add_test_program name source)
+foreach(source ${program_sources})
+  get_filename_component(name ${source} NAME_WE)
   toroid_add_program(${name} ${source})
   target_include_directories(${name} PRIVATE .)
   target_link_libraries(${name} PRIVATE toroid_firmware_headers)
   add_dependencies(test_programs ${name})
-endfunction()
-
-add_test_program(hal_contract hal/contract.cpp)
-add_test_program(dma_drivers dma/drivers.cpp)
-add_test_program(mpi_collectives msglayer/mpi_collectives.cpp)
-add_test_program(mpi_misuse msglayer/mpi_misuse.cpp)
-add_test_program(mpi_point_to_point msglayer/mpi_point_to_point.cpp)
-add_test_program(process sim/programs/process.cpp)
-add_test_program(waiting sim/programs/waiting.cpp)
-
-set(suite_sources
-  dma/dma_test.cpp
-  hal/hal_test.cpp
-  msglayer/mpi_test.cpp
-  sim/commands_test.cpp sim/link_test.cpp sim/ranks_test.cpp sim/traffic_test.cpp
-  torus/geometry_test.cpp)
+endforeach()
 
 add_executable(toroid-tests support/main.cpp support/command.cpp ${suite_sources})
 target_include_directories(toroid-tests PRIVATE .)

@@ -27,7 +27,7 @@ class Executor {
   static constexpr unsigned most_transfers = 16;
 
   /// Collectives that are in flight together must differ in `context` or in `tag`.
-  Executor(Mailbox& mailbox, const Group& group, std::uint32_t context, std::int32_t tag)
+  Executor(Mailbox& mailbox, const Group& group, Context context, std::int32_t tag)
       : mailbox_{mailbox}, group_{group}, context_{context}, tag_{tag} {}
 
   /// If `done` has a function, that is called at the end, even if the end comes at once.
@@ -53,7 +53,7 @@ class Executor {
 
   Mailbox& mailbox_;
   const Group& group_;
-  std::uint32_t context_;
+  Context context_;
   std::int32_t tag_;
   Schedule* schedule_ = nullptr;
   Completion done_{};

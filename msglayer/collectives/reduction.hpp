@@ -60,6 +60,13 @@ using Combine = void (*)(const void* left, const void* right, void* result, std:
 /// Null if the operator does not apply to such elements.
 [[nodiscard]] Combine combiner_for(Operator op, Element element);
 
+/// An operation of the program's own. It may be given any run of whole elements.
+struct UserOperation {
+  void (*combine)(const UserOperation& self, const void* left, const void* right, void* result,
+                  std::size_t count);
+  bool commutes;
+};
+
 /// One rank's part in a reduction.
 struct Reduction {
   Combine combine;
@@ -67,6 +74,19 @@ struct Reduction {
   std::size_t bytes;
   const void* input;
   void* output;  ///< May be the same as `input`.
+  Operator op{};
+  Element element{};
+  const UserOperation* user = nullptr;  ///< If set, it stands in for `combine`, `op` and `element`.
+
+  [[nodiscard]] bool commutes() const { return user == nullptr || user->commutes; }
+
+  void apply(const void* left, const void* right, void* result, std::size_t elements) const {
+    if (user != nullptr) {
+      user->combine(*user, left, right, result, elements);
+    } else {
+      combine(left, right, result, elements);
+    }
+  }
 };
 
 }  // namespace toroid::msg

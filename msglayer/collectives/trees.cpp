@@ -50,7 +50,7 @@ bool BinomialReduce::next_round(Executor& round) {
   const Group& group = round.group();
   if (std::exchange(received_, false)) {
     void* const result = position_ == 0 ? reduction_.output : partial_.get();
-    reduction_.combine(so_far_, incoming_.get(), result, reduction_.count);
+    reduction_.apply(so_far_, incoming_.get(), result, reduction_.count);
     so_far_ = result;
   }
   if (distance_ >= group.size) {
@@ -121,8 +121,8 @@ void DoublingAllreduce::combine_operand(std::uint32_t self) {
   const std::uint32_t from = std::exchange(operand_from_, nobody);
   if (from != nobody) {
     const void* const theirs = incoming_.get();
-    reduction_.combine(from < self ? theirs : so_far_, from < self ? so_far_ : theirs,
-                       reduction_.output, reduction_.count);
+    reduction_.apply(from < self ? theirs : so_far_, from < self ? so_far_ : theirs,
+                     reduction_.output, reduction_.count);
     so_far_ = reduction_.output;
   }
 }

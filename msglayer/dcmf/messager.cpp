@@ -10,7 +10,7 @@ Messager::Messager(msg::Stack& started)
       engine{started.engine},
       regions{engine.job()},
       sequencer{engine},
-      world{msg::Rank{0}, engine.job().ranks, torus::index_of(engine.job().rank)} {
+      world{msg::Rank{0}, engine.job().ranks, engine.job().rank} {
   stack.early_messages.set_handler(msg::Dispatch::confirmation, sequencer.handler());
   msg::show_protocols(engine.job(), "DCMF, less any msginfo", 0);
 }

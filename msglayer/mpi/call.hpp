@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "collectives/group.hpp"
+#include "collectives/collective.hpp"
 #include "mpi/datatypes.hpp"
 #include "stack.hpp"
 
@@ -20,8 +20,8 @@ static_assert(MPI_ANY_SOURCE == msg::Label::any && MPI_ANY_TAG == msg::Label::an
 
 struct Communicator {
   msg::Group group;
-  std::uint32_t context;  ///< Its collectives use the next one.
-  std::uint32_t collectives_started;
+  msg::Context context;  ///< Its collectives use the next one.
+  msg::Team team{*msg::Stack::current(), group, context + 1};
 };
 
 struct Library {
@@ -98,11 +98,7 @@ class Call {
 
   /// What to tell the kernel while `transfer` is unfinished.
   [[nodiscard]] hal::Waiting waiting_for(const msg::Transfer& transfer) const {
-    if (transfer.is_receive) {
-      return {name_, hal::Waiting::For::message, transfer.label.source, transfer.label.tag};
-    }
-    const auto receiver = static_cast<std::int32_t>(transfer.send.peer->rank);
-    return {name_, hal::Waiting::For::receiver, receiver, transfer.label.tag};
+    return transfer.waiting(name_);
   }
 
   void wait(const msg::Transfer& transfer) const {

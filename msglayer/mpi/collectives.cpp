@@ -1,6 +1,4 @@
 // Each collective checks its arguments, picks a schedule and runs it.
-#include "collectives/exchanges.hpp"
-#include "collectives/trees.hpp"
 #include "mpi/call.hpp"
 
 using toroid::mpi::Call;
@@ -24,7 +22,7 @@ class Collective {
   Collective(const char* name, MPI_Comm comm) : call_{name}, comm_{call_.communicator(comm)} {}
 
   [[nodiscard]] const msg::Group& group() const { return comm_.group; }
-  [[nodiscard]] msg::BlockPool& pool() const { return call_.engine().pool(); }
+
   [[nodiscard]] std::uint32_t root(int rank) const { return call_.member(comm_, "root", rank); }
   [[nodiscard]] bool is_root(int rank) const { return root(rank) == group().self; }
   [[nodiscard]] std::size_t bytes(const Buffer& buffer) const {
@@ -55,8 +53,13 @@ class Collective {
       static_cast<void>(bytes({output, input.count, input.type}));
     }
     const void* const operand = has_output && input.data == MPI_IN_PLACE ? output : input.data;
-    return {combine, static_cast<std::size_t>(input.count),
-            bytes({operand, input.count, input.type}), operand, output};
+    return {combine,
+            static_cast<std::size_t>(input.count),
+            bytes({operand, input.count, input.type}),
+            operand,
+            output,
+            static_cast<msg::Operator>(op - MPI_MAX),
+            call_.datatype(input.type).element};
   }
 
   void copy_own(void* to, std::size_t capacity, const void* from, std::size_t length) const {
@@ -77,34 +80,32 @@ class Collective {
     if (is_root(root_rank)) {
       place_own(own, all);
     }
-    return star(msg::Star::Flow::to_root, own, all, root_rank);
+    return run<&msg::Collective::gather>(root(root_rank), own.data,
+                                         is_root(root_rank) ? 0 : bytes(own), all);
   }
 
   int scatter(const msg::Blocks& all, const Buffer& own, int root_rank) {
     if (is_root(root_rank) && own.data != MPI_IN_PLACE) {
       copy_own(writable(own.data), bytes(own), all.at(group().self), all.bytes_of(group().self));
     }
-    return star(msg::Star::Flow::from_root, own, all, root_rank);
+    return run<&msg::Collective::scatter>(root(root_rank), all, writable(own.data),
+                                          is_root(root_rank) ? 0 : bytes(own));
   }
 
   int alltoall(const msg::Blocks& outgoing, const msg::Blocks& incoming) {
     const std::uint32_t self = group().self;
     copy_own(incoming.at(self), incoming.bytes_of(self), outgoing.at(self),
              outgoing.bytes_of(self));
-    return run(msg::ShiftedAlltoall{outgoing, incoming});
+    return run<&msg::Collective::alltoall>(outgoing, incoming);
   }
 
-  int run(msg::Schedule&& schedule) {
-    const auto tag = static_cast<std::int32_t>(comm_.collectives_started++ & INT32_MAX);
-    msg::Executor executor{call_.mailbox(), group(), comm_.context + 1, tag};
-    executor.start(schedule);
-    call_.engine().wait_until([&] { return executor.finished(); },
-                              [&] {
-                                hal::Waiting note = call_.waiting_for(executor.laggard());
-                                note.tag = hal::Waiting::unknown;
-                                return note;
-                              });
-    if (const msg::Transfer* overrun = executor.overrun()) {
+  template <auto Start, typename... Arguments>
+  int run(const Arguments&... arguments) {
+    msg::Collective collective{comm_.team};
+    (collective.*Start)(arguments...);
+    call_.engine().wait_until([&] { return collective.finished(); },
+                              [&] { return collective.waiting(call_.name()); });
+    if (const msg::Transfer* overrun = collective.overrun()) {
       call_.refuse_truncation(overrun->label.source, overrun->bytes, overrun->capacity);
     }
     return MPI_SUCCESS;
@@ -116,11 +117,6 @@ class Collective {
     return static_cast<std::byte*>(const_cast<void*>(data));
   }
 
-  int star(msg::Star::Flow flow, const Buffer& own, const msg::Blocks& all, int root_rank) {
-    return run(msg::Star{flow, root(root_rank), all, writable(own.data),
-                         is_root(root_rank) ? 0 : bytes(own)});
-  }
-
   Call call_;
   toroid::mpi::Communicator& comm_;
 };
@@ -128,7 +124,7 @@ class Collective {
 }  // namespace
 
 void toroid::mpi::barrier(const char* name, MPI_Comm comm) {
-  Collective{name, comm}.run(msg::DisseminationBarrier{});
+  Collective{name, comm}.run<&msg::Collective::barrier>();
 }
 
 int MPI_Barrier(MPI_Comm comm) {
@@ -138,8 +134,8 @@ int MPI_Barrier(MPI_Comm comm) {
 
 int MPI_Bcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm) {
   Collective call{"MPI_Bcast", comm};
-  return call.run(msg::BinomialBroadcast{call.group(), call.root(root), buffer,
-                                         call.bytes({buffer, count, datatype})});
+  return call.run<&msg::Collective::broadcast>(call.root(root), buffer,
+                                               call.bytes({buffer, count, datatype}));
 }
 
 int MPI_Reduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
@@ -147,14 +143,14 @@ int MPI_Reduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datat
   Collective call{"MPI_Reduce", comm};
   const msg::Reduction reduction =
       call.reduction({sendbuf, count, datatype}, recvbuf, call.is_root(root), op);
-  return call.run(msg::BinomialReduce{call.pool(), call.group(), call.root(root), reduction});
+  return call.run<&msg::Collective::reduce>(call.root(root), reduction);
 }
 
 int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                   MPI_Comm comm) {
   Collective call{"MPI_Allreduce", comm};
   const msg::Reduction reduction = call.reduction({sendbuf, count, datatype}, recvbuf, true, op);
-  return call.run(msg::DoublingAllreduce{call.pool(), call.group(), reduction});
+  return call.run<&msg::Collective::allreduce>(reduction);
 }
 
 int MPI_Gather(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
@@ -196,7 +192,7 @@ int MPI_Allgather(const void* sendbuf, int sendcount, MPI_Datatype sendtype, voi
   Collective call{"MPI_Allgather", comm};
   const msg::Blocks all = call.blocks({recvbuf, recvcount, recvtype});
   call.place_own({sendbuf, sendcount, sendtype}, all);
-  return call.run(msg::DoublingAllgather{recvbuf, all.bytes_of(0)});
+  return call.run<&msg::Collective::allgather>(all);
 }
 
 int MPI_Allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
@@ -204,7 +200,7 @@ int MPI_Allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, vo
   Collective call{"MPI_Allgatherv", comm};
   const msg::Blocks all = call.blocks(recvbuf, recvcounts, displs, recvtype);
   call.place_own({sendbuf, sendcount, sendtype}, all);
-  return call.run(msg::RingAllgather{all});
+  return call.run<&msg::Collective::allgather>(all);
 }
 
 int MPI_Alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf,
@@ -212,7 +208,7 @@ int MPI_Alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void
   Collective call{"MPI_Alltoall", comm};
   const msg::Blocks incoming = call.blocks({recvbuf, recvcount, recvtype});
   if (sendbuf == MPI_IN_PLACE) {
-    return call.run(msg::PairwiseSwap{call.pool(), call.group(), incoming});
+    return call.run<&msg::Collective::alltoall_in_place>(incoming);
   }
   return call.alltoall(call.blocks({sendbuf, sendcount, sendtype}), incoming);
 }
@@ -223,7 +219,7 @@ int MPI_Alltoallv(const void* sendbuf, const int* sendcounts, const int* sdispls
   Collective call{"MPI_Alltoallv", comm};
   const msg::Blocks incoming = call.blocks(recvbuf, recvcounts, rdispls, recvtype);
   if (sendbuf == MPI_IN_PLACE) {
-    return call.run(msg::PairwiseSwap{call.pool(), call.group(), incoming});
+    return call.run<&msg::Collective::alltoall_in_place>(incoming);
   }
   return call.alltoall(call.blocks(sendbuf, sendcounts, sdispls, sendtype), incoming);
 }

@@ -23,11 +23,8 @@ int MPI_Init(int* /*argc*/, char*** /*argv*/) {
   }
   const msg::Job& job = stack.engine.job();
   msg::show_protocols(job, "MPI", msg::Mailbox::info_bytes);
-  const toroid::mpi::Communicator world{
-      {msg::Rank{0}, job.ranks, toroid::torus::index_of(job.rank)}, 0, 0};
-  const toroid::mpi::Communicator self{{job.rank, 1, 0}, 2, 0};
-  stack.mpi = &stack.engine.pool().make<Library>();
-  *stack.mpi = {{world, self}, false, 0};
+  stack.mpi = new (hal::allocate(sizeof(Library)))
+      Library{{{{{msg::Rank{0}, job.ranks, job.rank}, 0}, {{job.rank, 1, job.rank}, 2}}}, false, 0};
   return MPI_SUCCESS;
 }
 

@@ -7,10 +7,13 @@ namespace toroid::msg {
 
 class Mailbox;
 
+/// Keeps the messages of one communicator or team apart from all others.
+using Context = std::uint32_t;
+
 struct Label {
   static constexpr std::int32_t any = hal::Waiting::any;
 
-  std::uint32_t context;
+  Context context;
   std::int32_t source;  ///< The sender's number in its group.
   std::int32_t tag;
 
@@ -41,6 +44,15 @@ struct Transfer {
     EagerReceive eager;
     Get get;
   };
+
+  /// What to tell the kernel while it is unfinished.
+  [[nodiscard]] hal::Waiting waiting(const char* call) const {
+    if (is_receive) {
+      return {call, hal::Waiting::For::message, label.source, label.tag};
+    }
+    return {call, hal::Waiting::For::receiver, static_cast<std::int32_t>(send.peer->rank),
+            label.tag};
+  }
 
   void finish() {
     finished = true;

@@ -19,8 +19,9 @@ enum class NodeId : std::uint32_t {};
 /// Numbered as the router's ports and the hint bits are.
 enum class Direction : std::uint8_t { plus_x, minus_x, plus_y, minus_y, plus_z, minus_z };
 
-inline constexpr std::array directions{Direction::plus_x,  Direction::minus_x, Direction::plus_y,
-                                       Direction::minus_y, Direction::plus_z,  Direction::minus_z};
+inline constexpr std::array<Direction, 6> directions{Direction::plus_x, Direction::minus_x,
+                                                     Direction::plus_y, Direction::minus_y,
+                                                     Direction::plus_z, Direction::minus_z};
 
 [[nodiscard]] constexpr unsigned index_of(Direction way) { return static_cast<unsigned>(way); }
 [[nodiscard]] constexpr unsigned index_of(NodeId node) { return static_cast<unsigned>(node); }

@@ -5,24 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "hal/cost.hpp"
 #include "hal/kernel_types.hpp"
 #include "hal/map/schema.hpp"
 #include "hal/personality.hpp"
 
 namespace toroid::hal {
-
-/// The simulated cost of software on the host. docs/performance.md says how each was fixed.
-namespace cost {
-inline constexpr std::int64_t block = 14;
-inline constexpr std::int64_t copy_call = 2 * block;
-/// Saving and restoring 32 integer and 32 floating-point registers, and a few more.
-inline constexpr std::uint64_t interrupt_entry = 150;
-inline constexpr std::uint64_t interrupt_return = 150;
-
-[[nodiscard]] constexpr std::int64_t of_copy(std::size_t bytes) {
-  return copy_call + static_cast<std::int64_t>((bytes + 7) / 8 * 4);
-}
-}  // namespace cost
 
 /// A core and its kernel. Calls run on the rank's own stack, and may let other ranks run.
 class HostKernel {
