@@ -34,6 +34,7 @@ add_subdirectory(dma)
 add_subdirectory(msglayer)
 add_subdirectory(sim)
 add_subdirectory(examples)
+add_subdirectory(bench)
 
 if(TOROID_TESTS)
   enable_testing()

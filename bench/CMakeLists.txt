@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS programs/*.c programs/*.cpp)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  toroid_add_program(${name} ${source})
+endforeach()
