@@ -1,8 +1,9 @@
 // All of one rank's message layer. It hangs from the HAL's per-rank pointer.
 #pragma once
 
+#include "core/interrupts.hpp"
 #include "protocols/early_messages.hpp"
-#include "tagged/mailbox.hpp"
+#include "tagged/withdrawals.hpp"
 
 namespace toroid::mpi {
 struct Library;
@@ -18,6 +19,8 @@ struct Stack {
   Engine engine;
   EarlyMessages early_messages{engine};
   Mailbox mailbox{engine};
+  Withdrawals withdrawals{mailbox};
+  Interrupts interrupts{engine};
   mpi::Library* mpi = nullptr;
   dcmf::Messager* dcmf = nullptr;
 

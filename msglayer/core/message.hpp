@@ -10,7 +10,14 @@
 namespace toroid::msg {
 
 /// Names a handler. It means the same on every rank.
-enum class Dispatch : std::uint16_t { tagged, credit, confirmation, first_free };
+enum class Dispatch : std::uint16_t {
+  tagged,
+  credit,
+  confirmation,
+  withdrawal,
+  window,
+  first_free
+};
 
 inline constexpr unsigned most_handlers = 512;
 inline constexpr std::uint32_t most_info_bytes = 128;

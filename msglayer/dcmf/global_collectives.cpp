@@ -101,7 +101,7 @@ struct Collective : Request, msg::Operation {
 
   void finish() {
     if (const msg::Transfer* overrun = run->executor.overrun()) {
-      hal::abort_job(1, "a global collective was given %u bytes on rank %d, and %u here",
+      hal::abort_job(1, "a global collective was given %zu bytes on rank %d, and %zu here",
                      overrun->bytes, overrun->label.source, overrun->capacity);
     }
     run->~Run();

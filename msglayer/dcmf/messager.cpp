@@ -30,27 +30,12 @@ msg::Dispatch Messager::take_dispatches(unsigned count) {
   return static_cast<msg::Dispatch>(std::exchange(next_dispatch_, next_dispatch_ + count));
 }
 
-namespace {
-
-hal::RegisterAddress group_register(const Messager& messager, std::uint32_t number) {
-  return hal::register_at(hal::block::group, messager.engine.job().place.core, number);
-}
-
-void on_interrupt() {
-  Messager& messager = Messager::get();
-  // Cleared first, so that whatever comes after the last look raises it again.
-  hal::write(group_register(messager, hal::group_register::event_pending), 0);
-  while (messager.engine.advance() != 0) {
+void Messager::set_interrupts(bool on) {
+  if (std::exchange(interrupts, on) != on) {
+    on ? stack.interrupts.request() : stack.interrupts.withdraw();
   }
 }
 
-void set_interrupts(Messager& messager, bool on) {
-  messager.interrupts = on;
-  hal::set_interrupt_handler(on ? on_interrupt : nullptr);
-  hal::write(group_register(messager, hal::group_register::interrupt_enable), on ? 1 : 0);
-}
-
-}  // namespace
 }  // namespace toroid::dcmf
 
 using toroid::dcmf::Messager;
@@ -66,7 +51,7 @@ unsigned DCMF_Messager_finalize() {
   // A Control has no request to wait for, so one may still be queued.
   messager.engine.wait_until([&] { return !messager.engine.has_work(); },
                              [] { return hal::Waiting{"DCMF_Messager_finalize"}; });
-  toroid::dcmf::set_interrupts(messager, false);
+  messager.set_interrupts(false);
   return std::exchange(messager.finalized, true) ? 0 : 1;
 }
 
@@ -88,7 +73,7 @@ DCMF_Result DCMF_Messager_configure(DCMF_Configure_t* want, DCMF_Configure_t* go
   const hal::InterruptMask mask;
   Messager& messager = Messager::get();
   if (want != nullptr) {
-    toroid::dcmf::set_interrupts(messager, want->interrupts == DCMF_INTERRUPTS_ON);
+    messager.set_interrupts(want->interrupts == DCMF_INTERRUPTS_ON);
   }
   if (got != nullptr) {
     *got = {DCMF_THREAD_SINGLE, messager.interrupts ? DCMF_INTERRUPTS_ON : DCMF_INTERRUPTS_OFF};

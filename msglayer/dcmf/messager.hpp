@@ -25,6 +25,8 @@ class Messager {
   /// Reserves the next numbers, which match on every rank that registers in the same order.
   [[nodiscard]] msg::Dispatch take_dispatches(unsigned count);
 
+  void set_interrupts(bool on);
+
   msg::Stack& stack;
   msg::Engine& engine;
   msg::Regions regions;

@@ -118,9 +118,9 @@ class Call {
 
   static constexpr msg::Label no_message{0, MPI_ANY_SOURCE, MPI_ANY_TAG};
 
-  static void fill(MPI_Status* status, const msg::Label& label, std::uint32_t bytes) {
+  static void fill(MPI_Status* status, const msg::Label& label, std::size_t bytes) {
     if (status != MPI_STATUS_IGNORE) {
-      *status = {label.source, label.tag, MPI_SUCCESS, bytes};
+      *status = {label.source, label.tag, MPI_SUCCESS, static_cast<unsigned>(bytes)};
     }
   }
 

@@ -20,6 +20,7 @@ constexpr msg::Label from_nobody{0, MPI_PROC_NULL, MPI_ANY_TAG};
   transfer.done.function = nullptr;
   if (dest == MPI_PROC_NULL) [[unlikely]] {
     transfer.is_receive = false;
+    transfer.bytes = transfer.capacity = 0;
     transfer.finished = true;
     return;
   }

@@ -7,8 +7,7 @@ namespace {
 
 struct WireOffer {
   hal::WireWord bytes;
-  hal::WireWord address_high, address_low;
-  hal::WireWord cookie_high, cookie_low;
+  hal::WireLong address, cookie;
 };
 
 bool start(Engine& engine, Operation& operation) {
@@ -20,8 +19,7 @@ bool start(Engine& engine, Operation& operation) {
   engine.pins().lend(send.loan, send.done, send.message.data, send.message.bytes);
   const auto address = static_cast<std::uint64_t>(hal::bus_address(send.message.data));
   const std::uint64_t cookie = reinterpret_cast<std::uintptr_t>(&operation);
-  const WireOffer offer{send.message.bytes, hal::high_word(address), hal::low_word(address),
-                        hal::high_word(cookie), hal::low_word(cookie)};
+  const WireOffer offer{send.message.bytes, address, cookie};
   push_envelope(engine, *send.peer, wire::Type::offer, send.message, &offer, sizeof offer);
   outlet.ring_doorbell();
   return true;
@@ -34,9 +32,8 @@ constinit const Protocol rendezvous_protocol{"rendezvous", start};
 void receive_offer(Engine& engine, const dma::Packet& packet) {
   const auto& sent = extra_in<WireOffer>(packet);
   const Envelope envelope = envelope_of(packet, sent.bytes.get());
-  const Offer offer{envelope.source, envelope.bytes,
-                    hal::BusAddress{hal::joined(sent.address_high.get(), sent.address_low.get())},
-                    hal::joined(sent.cookie_high.get(), sent.cookie_low.get())};
+  const Offer offer{envelope.source, envelope.bytes, hal::BusAddress{sent.address.get()},
+                    sent.cookie.get()};
   const Handler& handler = engine.handler_for(packet);
   handler.on_offer(handler.context, envelope, offer);
 }

@@ -2,60 +2,131 @@
 
 #include <algorithm>
 
-namespace toroid::msg {
+#include "tagged/pipeline.hpp"
 
-Mailbox::Mailbox(Engine& engine) : engine_{engine}, credits_{engine} {
+namespace toroid::msg {
+namespace {
+
+const WireLabel& info_in(const Envelope& envelope) {
+  return *static_cast<const WireLabel*>(envelope.info);
+}
+
+/// Whether a message can go straight to the receive's buffer.
+bool takes_whole(const Transfer* receive) {
+  return receive != nullptr && receive->packer == nullptr && receive->bytes <= receive->capacity;
+}
+
+}  // namespace
+
+Mailbox::Mailbox(Engine& engine)
+    : engine_{engine},
+      last_serial_{engine.job().tuning.first_index * 0x10001},
+      posted_{engine.pool(), MatchQueue::Of::receives},
+      unexpected_{engine.pool(), MatchQueue::Of::messages},
+      credits_{engine} {
   engine.set_handler(Dispatch::tagged, handler_);
 }
 
 void Mailbox::start_send(Transfer& transfer, Peer& peer, const void* data, std::uint32_t bytes,
                          bool pushed) {
-  const WireLabel info{transfer.label};
+  const WireLabel info{transfer.label, transfer.serial};
   const Message message{Dispatch::tagged, &info, sizeof info, data, bytes};
-  const Protocol& protocol =
-      pushed ? pushing_protocol_for(engine_.job(), message) : rendezvous_protocol;
-  transfer.send.prepare(peer, message, protocol);
+  transfer.send.prepare(
+      peer, message, pushed ? pushing_protocol_for(engine_.job(), message) : rendezvous_protocol);
   transfer.send.start(engine_, completion_of<&Transfer::finish>(transfer));
 }
 
-bool Mailbox::receive_unexpected(Transfer& transfer) {
-  Unexpected* const message =
-      unexpected_.take([&](const Unexpected& each) { return transfer.label.admits(each.label); });
-  if (message == nullptr) {
+void Mailbox::send(Transfer& transfer, Rank to, const Label& label, Packer& packer,
+                   std::size_t bytes, SendMode mode) {
+  ++last_serial_;
+  note_send(transfer, to, label);
+  send_in_pieces(*this, transfer, packer, bytes, mode);
+}
+
+Unexpected* Mailbox::set_aside(const Label& label, Rank sender, std::uint32_t serial) {
+  return static_cast<Unexpected*>(unexpected_.take_exactly(label, [&](const Matchable& each) {
+    const auto& message = static_cast<const Unexpected&>(each);
+    return message.sender == sender && message.serial == serial;
+  }));
+}
+
+void Mailbox::receive(Transfer& transfer, Unexpected& message, void* buffer, std::size_t capacity,
+                      Packer* packer) {
+  note_receive(transfer, buffer, capacity, packer);
+  transfer.finished = claim(message, transfer);
+}
+
+bool Mailbox::cancel(Transfer& receive) {
+  if (posted_.take_exactly(receive.label,
+                           [&](const Matchable& each) { return &each == &receive; }) == nullptr) {
     return false;
   }
-  transfer.label = message->label;
-  transfer.bytes = message->bytes;
-  switch (message->state) {
-    case Unexpected::State::arriving:
-      message->claimant = &transfer;
-      break;
-    case Unexpected::State::whole:
-      hand_over(*message, transfer);
-      transfer.finished = true;
-      break;
-    case Unexpected::State::offered:
-      accept(engine_, transfer.get, message->offer, transfer.buffer, transfer.capacity,
-             completion_of<&Transfer::finish>(transfer));
-      engine_.pool().discard(*message);
-      break;
+  if (receive.packer != nullptr) {
+    receive.packer->release();
   }
+  receive.bytes = 0;
+  receive.finish();
   return true;
 }
 
-inline Transfer* Mailbox::match(const Label& label, std::uint32_t bytes) {
-  Transfer* const transfer =
-      posted_.take([&](const Transfer& each) { return each.label.admits(label); });
+bool Mailbox::receive_unexpected(Transfer& transfer) {
+  Unexpected* const message = set_aside(transfer.label);
+  transfer.finished = message != nullptr && claim(*message, transfer);
+  return message != nullptr;
+}
+
+/// Returns whether the receive has all that it will get.
+bool Mailbox::claim(Unexpected& message, Transfer& transfer) {
+  transfer.label = message.label;
+  transfer.bytes = message.bytes;
+  const Unexpected::State state = message.state;
+  const auto wanted = static_cast<std::uint32_t>(std::min(message.bytes, transfer.capacity));
+  if (state == Unexpected::State::arriving) {
+    message.claimant = &transfer;
+    return false;
+  }
+  if (state == Unexpected::State::whole) {
+    if (transfer.packer != nullptr) {
+      transfer.packer->unpack(0, message.payload, wanted);
+      transfer.packer->release();
+    } else {
+      hal::copy(transfer.buffer, message.payload, wanted);
+    }
+    if (message.bytes > Credits::free_bytes) {
+      engine_.pool().give(message.payload, message.bytes);
+    }
+    credits_.refund(message.sender, static_cast<std::uint32_t>(message.bytes));
+  } else if (state == Unexpected::State::offered && transfer.packer == nullptr) {
+    accept(engine_, transfer.get, message.offer, transfer.buffer, wanted,
+           completion_of<&Transfer::finish>(transfer));
+  } else {
+    receive_in_pieces(*this, transfer, message);
+  }
+  engine_.pool().discard(message);
+  return state == Unexpected::State::whole;
+}
+
+void Unexpected::arrived() {
+  state = State::whole;
+  if (claimant != nullptr) {
+    mailbox->claim_or_keep(*this, claimant);
+  }
+}
+
+[[gnu::always_inline]] inline Transfer* Mailbox::match(const Envelope& envelope) {
+  const Label label = info_in(envelope).label();
+  auto* const transfer = static_cast<Transfer*>(posted_.take_receive(label));
   if (transfer != nullptr) {
     transfer->label = label;
-    transfer->bytes = bytes;
+    transfer->bytes = envelope.bytes;
   }
   return transfer;
 }
 
-Unexpected& Mailbox::keep(const Label& label, const Envelope& envelope, Unexpected::State state) {
+Unexpected& Mailbox::describe(const Envelope& envelope, Unexpected::State state) {
   auto& message = engine_.pool().make<Unexpected>();
-  message.label = label;
+  message.label = info_in(envelope).label();
+  message.serial = info_in(envelope).serial.get();
   message.bytes = envelope.bytes;
   message.sender = envelope.source;
   message.state = state;
@@ -65,68 +136,55 @@ Unexpected& Mailbox::keep(const Label& label, const Envelope& envelope, Unexpect
   if (state != Unexpected::State::offered && envelope.bytes > Credits::free_bytes) {
     message.payload = static_cast<std::byte*>(engine_.pool().take(envelope.bytes));
   }
-  unexpected_.push_back(message);
   return message;
 }
 
-void Mailbox::hand_over(Unexpected& message, Transfer& transfer) {
-  hal::copy(transfer.buffer, message.payload, std::min(message.bytes, transfer.capacity));
-  if (message.bytes > Credits::free_bytes) {
-    engine_.pool().give(message.payload, message.bytes);
-  }
-  credits_.refund(message.sender, message.bytes);
-  engine_.pool().discard(message);
-}
-
-void Unexpected::arrived() {
-  state = State::whole;
-  if (Transfer* const transfer = claimant) {
-    mailbox->hand_over(*this, *transfer);
+void Mailbox::claim_or_keep(Unexpected& message, Transfer* transfer) {
+  if (transfer == nullptr) {
+    unexpected_.push_back(message);
+  } else if (claim(message, *transfer)) {
     transfer->finish();
   }
-}
-
-Label Mailbox::label_in(const Envelope& envelope) {
-  const auto& info = *static_cast<const WireLabel*>(envelope.info);
-  return {info.context.get(), static_cast<std::int32_t>(info.source.get()),
-          static_cast<std::int32_t>(info.tag.get())};
 }
 
 void Mailbox::on_short(void* context, const Envelope& envelope, const std::byte* data) {
   auto& mailbox = *static_cast<Mailbox*>(context);
-  const Label label = label_in(envelope);
-  if (Transfer* const transfer = mailbox.match(label, envelope.bytes)) {
-    hal::copy(transfer->buffer, data, std::min(envelope.bytes, transfer->capacity));
+  Transfer* const transfer = mailbox.match(envelope);
+  if (takes_whole(transfer)) [[likely]] {
+    hal::copy(transfer->buffer, data, envelope.bytes);
     mailbox.credits_.refund(envelope.source, envelope.bytes);
     transfer->finish();
-  } else {
-    hal::copy(mailbox.keep(label, envelope, Unexpected::State::whole).payload, data,
-              envelope.bytes);
+    return;
   }
+  Unexpected& message = mailbox.describe(envelope, Unexpected::State::whole);
+  hal::copy(message.payload, data, envelope.bytes);
+  mailbox.claim_or_keep(message, transfer);
 }
 
 EagerReceive& Mailbox::on_eager(void* context, const Envelope& envelope) {
   auto& mailbox = *static_cast<Mailbox*>(context);
-  const Label label = label_in(envelope);
-  if (Transfer* const transfer = mailbox.match(label, envelope.bytes)) {
+  Transfer* const transfer = mailbox.match(envelope);
+  if (takes_whole(transfer)) {
     mailbox.credits_.refund(envelope.source, envelope.bytes);
-    return transfer->eager.into(transfer->buffer, transfer->capacity,
+    return transfer->eager.into(transfer->buffer, envelope.bytes,
                                 completion_of<&Transfer::finish>(*transfer));
   }
-  Unexpected& message = mailbox.keep(label, envelope, Unexpected::State::arriving);
-  return message.eager.into(message.payload, message.bytes,
+  Unexpected& message = mailbox.describe(envelope, Unexpected::State::arriving);
+  mailbox.claim_or_keep(message, transfer);
+  return message.eager.into(message.payload, envelope.bytes,
                             completion_of<&Unexpected::arrived>(message));
 }
 
 void Mailbox::on_offer(void* context, const Envelope& envelope, const Offer& offer) {
   auto& mailbox = *static_cast<Mailbox*>(context);
-  const Label label = label_in(envelope);
-  if (Transfer* const transfer = mailbox.match(label, envelope.bytes)) {
-    accept(mailbox.engine_, transfer->get, offer, transfer->buffer, transfer->capacity,
-           completion_of<&Transfer::finish>(*transfer));
-  } else {
-    mailbox.keep(label, envelope, Unexpected::State::offered).offer = offer;
+  Unexpected& message = mailbox.describe(envelope, Unexpected::State::offered);
+  message.offer = offer;
+  if (envelope.info_bytes == sizeof(Announcement)) {
+    message.state = Unexpected::State::announced;
+    message.bytes =
+        static_cast<std::size_t>(static_cast<const Announcement*>(envelope.info)->bytes.get());
   }
+  mailbox.claim_or_keep(message, mailbox.match(envelope));
   if (offer.bytes > Credits::free_bytes &&
       offer.bytes <= mailbox.engine_.job().tuning.eager_limit) {
     mailbox.credits_.ran_short(offer.source);

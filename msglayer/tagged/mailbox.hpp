@@ -7,14 +7,15 @@
 
 namespace toroid::msg {
 
-/// A message that no receive has asked for yet.
-struct Unexpected {
-  enum class State : std::uint8_t { arriving, whole, offered };
+class Mailbox;
 
-  Unexpected* next;
-  Label label;
-  std::uint32_t bytes;
+/// A message that no receive has taken yet.
+struct Unexpected : Matchable {
+  enum class State : std::uint8_t { arriving, whole, offered, announced };
+
+  std::size_t bytes;
   Rank sender;
+  std::uint32_t serial;
   State state;
   Mailbox* mailbox;
   Transfer* claimant;  ///< A receive that matched it while it was arriving.
@@ -30,75 +31,100 @@ struct Unexpected {
 
 enum class SendMode : std::uint8_t { standard, synchronous };
 
+/// The caller of each kind of send and receive sets `transfer.done`. `transfer.finished` may be
+/// true at once.
 class Mailbox {
  public:
-  static constexpr std::uint32_t info_bytes = 12;
+  static constexpr std::uint32_t info_bytes = sizeof(WireLabel);
 
   explicit Mailbox(Engine& engine);
 
-  /// For both of these, the caller sets `transfer.done`, and `transfer.finished` may be true at
-  /// once.
+  [[nodiscard]] Engine& engine() const { return engine_; }
+
+  /// At most `most_message_bytes`.
   [[gnu::always_inline]] void send(Transfer& transfer, Rank to, const Label& label,
                                    const void* data, std::uint32_t bytes, SendMode mode) {
-    const WireLabel info{label};
+    const WireLabel info{label, ++last_serial_};
     const Message message{Dispatch::tagged, &info, sizeof info, data, bytes};
     Peer& peer = engine_.peer(to);
     const hal::Tuning& tuning = engine_.job().tuning;
     const bool fits = is_short(tuning, message);
     const bool pushed = mode == SendMode::standard && (fits || bytes <= tuning.eager_limit) &&
                         credits_.try_to_spend(peer, bytes);
-    transfer.is_receive = false;
     transfer.finished = pushed && fits && try_send_short(engine_, peer, message);
+    note_send(transfer, to, label);
     if (!transfer.finished) {
-      transfer.label = label;
       start_send(transfer, peer, data, bytes, pushed);
     }
   }
 
-  void receive(Transfer& transfer, const Label& label, void* buffer, std::uint32_t capacity) {
-    transfer.finished = false;
-    transfer.is_receive = true;
+  /// Of any length. Only a few pieces are packed at a time.
+  void send(Transfer& transfer, Rank to, const Label& label, Packer& packer, std::size_t bytes,
+            SendMode mode);
+
+  void receive(Transfer& transfer, const Label& label, void* buffer, std::size_t capacity,
+               Packer* packer = nullptr) {
+    note_receive(transfer, buffer, capacity, packer);
     transfer.label = label;
-    transfer.buffer = static_cast<std::byte*>(buffer);
-    transfer.capacity = capacity;
     if (unexpected_.empty() || !receive_unexpected(transfer)) {
       posted_.push_back(transfer);
     }
   }
 
   /// The message that a receive with this label would take now, or null.
-  [[nodiscard]] const Unexpected* probe(const Label& label) const {
-    return unexpected_.find([&](const Unexpected& message) { return label.admits(message.label); });
+  [[nodiscard]] const Unexpected* probe(const Label& label) {
+    return static_cast<Unexpected*>(unexpected_.find(label));
   }
+
+  /// These take a message out of the matching. It must then be received.
+  [[nodiscard]] Unexpected* set_aside(const Label& label) {
+    return static_cast<Unexpected*>(unexpected_.take(label));
+  }
+  [[nodiscard]] Unexpected* set_aside(const Label& label, Rank sender, std::uint32_t serial);
+  void receive(Transfer& transfer, Unexpected& message, void* buffer, std::size_t capacity,
+               Packer* packer);
+
+  /// Finishes a receive with no message, and returns true, unless it has been matched.
+  bool cancel(Transfer& receive);
+
+  /// For telling a user what was left over.
+  [[nodiscard]] const Matchable* any_posted() const { return posted_.any(); }
+  [[nodiscard]] const Matchable* any_unexpected() const { return unexpected_.any(); }
 
  private:
   friend Unexpected;
 
-  struct WireLabel {
-    explicit WireLabel(const Label& label)
-        : context{label.context},
-          source{static_cast<std::uint32_t>(label.source)},
-          tag{static_cast<std::uint32_t>(label.tag)} {}
+  void note_send(Transfer& transfer, Rank to, const Label& label) const {
+    transfer.is_receive = false;
+    transfer.label = label;
+    transfer.capacity = transfer.bytes = 0;
+    transfer.receiver = to;
+    transfer.serial = last_serial_;
+  }
 
-    hal::WireWord context, source, tag;
-  };
-  static_assert(sizeof(WireLabel) == info_bytes);
+  static void note_receive(Transfer& transfer, void* buffer, std::size_t capacity, Packer* packer) {
+    transfer.finished = false;
+    transfer.is_receive = true;
+    transfer.buffer = static_cast<std::byte*>(buffer);
+    transfer.packer = packer;
+    transfer.capacity = capacity;
+  }
 
   void start_send(Transfer& transfer, Peer& peer, const void* data, std::uint32_t bytes,
                   bool pushed);
   bool receive_unexpected(Transfer& transfer);
-  Transfer* match(const Label& label, std::uint32_t bytes);
-  Unexpected& keep(const Label& label, const Envelope& envelope, Unexpected::State state);
-  void hand_over(Unexpected& message, Transfer& transfer);
+  Transfer* match(const Envelope& envelope);
+  Unexpected& describe(const Envelope& envelope, Unexpected::State state);
+  void claim_or_keep(Unexpected& message, Transfer* transfer);
+  [[nodiscard]] bool claim(Unexpected& message, Transfer& transfer);
 
-  static Label label_in(const Envelope& envelope);
   static void on_short(void* context, const Envelope& envelope, const std::byte* data);
   static EagerReceive& on_eager(void* context, const Envelope& envelope);
   static void on_offer(void* context, const Envelope& envelope, const Offer& offer);
 
   Engine& engine_;
-  Chain<Transfer> posted_;
-  Chain<Unexpected> unexpected_;
+  std::uint32_t last_serial_;
+  MatchQueue posted_, unexpected_;
   Credits credits_;
   Handler handler_{on_short, on_eager, on_offer, this};
 };

@@ -2,42 +2,41 @@
 #pragma once
 
 #include "protocols/rendezvous.hpp"
+#include "tagged/match_queue.hpp"
 
 namespace toroid::msg {
 
-class Mailbox;
+/// Data that is not one run of memory. Offsets count its bytes as they are sent.
+class Packer {
+ public:
+  virtual void pack(std::size_t offset, std::byte* to, std::size_t bytes) const = 0;
+  virtual void unpack(std::size_t offset, const std::byte* from, std::size_t bytes) const = 0;
 
-/// Keeps the messages of one communicator or team apart from all others.
-using Context = std::uint32_t;
+  /// The mailbox has finished with it.
+  virtual void release() = 0;
 
-struct Label {
-  static constexpr std::int32_t any = hal::Waiting::any;
-
-  Context context;
-  std::int32_t source;  ///< The sender's number in its group.
-  std::int32_t tag;
-
-  /// Whether a receive with this label takes a message with the label `sent`.
-  [[nodiscard]] constexpr bool admits(const Label& sent) const {
-    return context == sent.context && (source == sent.source || source == any) &&
-           (tag == sent.tag || tag == any);
-  }
+ protected:
+  ~Packer() = default;
 };
 
-/// The caller owns it, and must keep it in place until it is finished.
-struct Transfer {
-  Transfer* next;
+/// The caller owns it, and must keep it in place until it is finished. A receive's label loses its
+/// wildcards when it is matched.
+struct Transfer : Matchable {
   bool finished;
   bool is_receive;
   /// If it has a function, that is called when the transfer finishes after the call that started
   /// it.
   Completion done;
 
-  /// A receive's label loses its wildcards when it is matched.
-  Label label;
+  // Of a receive. A send leaves `capacity` and `bytes` at 0.
   std::byte* buffer;
-  std::uint32_t capacity;
-  std::uint32_t bytes;  ///< As sent, so more than `capacity` if the message was cut short.
+  Packer* packer;  ///< If set, it stands in for `buffer`.
+  std::size_t capacity;
+  std::size_t bytes;  ///< As sent, so more than `capacity` if the message was cut short.
+
+  // Of a send.
+  Rank receiver;
+  std::uint32_t serial;
 
   union {
     Send send;
@@ -50,8 +49,7 @@ struct Transfer {
     if (is_receive) {
       return {call, hal::Waiting::For::message, label.source, label.tag};
     }
-    return {call, hal::Waiting::For::receiver, static_cast<std::int32_t>(send.peer->rank),
-            label.tag};
+    return {call, hal::Waiting::For::receiver, static_cast<std::int32_t>(receiver), label.tag};
   }
 
   void finish() {

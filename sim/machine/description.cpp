@@ -76,6 +76,8 @@ std::vector<Setting> settings_of(Description& machine) {
        "If memory is paged, keep often used buffers registered"},
       {"firmware.show_protocols", Flag{&firmware.show_protocols},
        "Print which protocol serves which size"},
+      {"firmware.check_mpi", Flag{&firmware.check_mpi},
+       "Report mismatched collectives, and what is left unfinished at MPI_Finalize"},
       {"firmware.unexpected_kib", Count{&firmware.unexpected_kib, 0, 1U << 20},
        "Most payload that a rank holds for receives that are not yet posted"},
       {"model.skip_idle", Flag{&machine.skip_idle},
@@ -124,6 +126,8 @@ Description starting_point(const std::string& name_or_file) {
   }
   if (boost::iequals(name_or_file, "paged")) {
     machine.paging.paged = true;
+    // A rendezvous must register both buffers, which costs about as much as copying this.
+    machine.firmware.eager_limit = 32768;
     return machine;
   }
   if (!std::filesystem::exists(name_or_file)) {

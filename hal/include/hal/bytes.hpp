@@ -43,4 +43,34 @@ class WireWord {
   return std::uint64_t{high} << 32 | low;
 }
 
+/// The same for 64 bits, aligned as a word is.
+class WireLong {
+ public:
+  WireLong() = default;
+
+  // NOLINTNEXTLINE(google-explicit-constructor): it stands for the number.
+  constexpr WireLong(std::uint64_t value) : high_{high_word(value)}, low_{low_word(value)} {}
+
+  [[nodiscard]] constexpr std::uint64_t get() const { return joined(high_.get(), low_.get()); }
+
+ private:
+  WireWord high_, low_;
+};
+
+/// An address in the memory of one rank, which others only carry about.
+class WirePointer {
+ public:
+  WirePointer() = default;
+  explicit WirePointer(const void* pointer) : address_{reinterpret_cast<std::uintptr_t>(pointer)} {}
+
+  template <typename Object>
+  [[nodiscard]] Object* as() const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<Object*>(static_cast<std::uintptr_t>(address_.get()));
+  }
+
+ private:
+  WireLong address_;
+};
+
 }  // namespace toroid::hal

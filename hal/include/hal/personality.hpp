@@ -19,6 +19,7 @@ struct Tuning {
   std::uint32_t unexpected_kib = 16384;
   bool pin_cache = true;
   bool show_protocols = false;
+  bool check_mpi = false;
 };
 
 /// Whether the DMA engine needs memory to be registered, and what that costs.

@@ -1,0 +1,24 @@
+// Progress by interrupt: while anyone asks for it, the engine also advances as the rank computes.
+#pragma once
+
+#include "core/engine.hpp"
+
+namespace toroid::msg {
+
+class Interrupts {
+ public:
+  explicit Interrupts(Engine& engine) : engine_{engine} {}
+
+  void request();
+  void withdraw();
+
+ private:
+  void enable(bool on);
+  void write(std::uint32_t number, std::uint32_t value) const;
+  static void serve();
+
+  Engine& engine_;
+  unsigned requests_ = 0;
+};
+
+}  // namespace toroid::msg
