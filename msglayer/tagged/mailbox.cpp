@@ -82,7 +82,7 @@ bool Mailbox::claim(Unexpected& message, Transfer& transfer) {
   const Unexpected::State state = message.state;
   const auto wanted = static_cast<std::uint32_t>(std::min(message.bytes, transfer.capacity));
   if (state == Unexpected::State::arriving) {
-    message.claimant = &transfer;
+    message.arrival.claimant = &transfer;
     return false;
   }
   if (state == Unexpected::State::whole) {
@@ -92,7 +92,7 @@ bool Mailbox::claim(Unexpected& message, Transfer& transfer) {
     } else {
       hal::copy(transfer.buffer, message.payload, wanted);
     }
-    if (message.bytes > Credits::free_bytes) {
+    if (message.payload != message.few_bytes.data()) {
       engine_.pool().give(message.payload, message.bytes);
     }
     credits_.refund(message.sender, static_cast<std::uint32_t>(message.bytes));
@@ -108,8 +108,8 @@ bool Mailbox::claim(Unexpected& message, Transfer& transfer) {
 
 void Unexpected::arrived() {
   state = State::whole;
-  if (claimant != nullptr) {
-    mailbox->claim_or_keep(*this, claimant);
+  if (arrival.claimant != nullptr) {
+    arrival.mailbox->claim_or_keep(*this, arrival.claimant);
   }
 }
 
@@ -130,10 +130,10 @@ Unexpected& Mailbox::describe(const Envelope& envelope, Unexpected::State state)
   message.bytes = envelope.bytes;
   message.sender = envelope.source;
   message.state = state;
-  message.mailbox = this;
-  message.claimant = nullptr;
+
   message.payload = message.few_bytes.data();
-  if (state != Unexpected::State::offered && envelope.bytes > Credits::free_bytes) {
+  if (state == Unexpected::State::arriving ||
+      (state == Unexpected::State::whole && envelope.bytes > Credits::free_bytes)) {
     message.payload = static_cast<std::byte*>(engine_.pool().take(envelope.bytes));
   }
   return message;
@@ -170,9 +170,11 @@ EagerReceive& Mailbox::on_eager(void* context, const Envelope& envelope) {
                                 completion_of<&Transfer::finish>(*transfer));
   }
   Unexpected& message = mailbox.describe(envelope, Unexpected::State::arriving);
+  message.arrival.mailbox = &mailbox;
+  message.arrival.claimant = nullptr;
   mailbox.claim_or_keep(message, transfer);
-  return message.eager.into(message.payload, envelope.bytes,
-                            completion_of<&Unexpected::arrived>(message));
+  return message.arrival.eager.into(message.payload, envelope.bytes,
+                                    completion_of<&Unexpected::arrived>(message));
 }
 
 void Mailbox::on_offer(void* context, const Envelope& envelope, const Offer& offer) {

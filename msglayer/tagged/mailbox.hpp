@@ -13,15 +13,19 @@ class Mailbox;
 struct Unexpected : Matchable {
   enum class State : std::uint8_t { arriving, whole, offered, announced };
 
+  struct Arrival {
+    EagerReceive eager;
+    Mailbox* mailbox;
+    Transfer* claimant;  ///< A receive that has matched it meanwhile.
+  };
+
   std::size_t bytes;
   Rank sender;
   std::uint32_t serial;
   State state;
-  Mailbox* mailbox;
-  Transfer* claimant;  ///< A receive that matched it while it was arriving.
   std::byte* payload;
-  EagerReceive eager;
   union {
+    Arrival arrival;
     Offer offer;
     std::array<std::byte, Credits::free_bytes> few_bytes;
   };
