@@ -2,9 +2,9 @@ add_subdirectory(rtl)
 add_subdirectory(hosted/runtime)
 
 add_library(toroid_sim STATIC
-  hosted/crash_guard.cpp hosted/elf_file.cpp hosted/fiber.cpp hosted/rank_memory.cpp
-  hosted/host_core.cpp hosted/host_program.cpp
+  hosted/crash_guard.cpp hosted/host_core.cpp hosted/host_program.cpp
   job/core.cpp job/hangs.cpp job/job.cpp
+  kernel/elf_file.cpp kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
   machine/description.cpp machine/geometry.cpp machine/host_memory.cpp machine/toml_file.cpp
   model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp
   traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)

@@ -1,4 +1,4 @@
-#include "hosted/fiber.hpp"
+#include "kernel/fiber.hpp"
 
 #include <cxxabi.h>
 #include <sanitizer/common_interface_defs.h>

@@ -1,11 +1,10 @@
-// One host rank's memory as its DMA engine sees it: the firmware's heap, and the program's pins.
-// A bus address is a host address.
+// One rank's memory as its DMA engine sees it: the firmware's heap, and the program's pins.
+// Addresses here are the host's.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -21,9 +20,10 @@ class RankMemory {
  public:
   explicit RankMemory(const Description& machine) : machine_{machine} {}
 
-  /// Null past the limit.
-  [[nodiscard]] void* allocate(std::size_t bytes);
-  void release(void* memory);
+  [[nodiscard]] bool has_room_for(std::size_t bytes) const;
+  void add_block(const void* memory, std::size_t bytes);
+  /// Returns its size.
+  std::size_t remove_block(const void* memory);
   [[nodiscard]] std::uint64_t in_use() const { return in_use_; }
   [[nodiscard]] std::uint64_t peak() const { return peak_; }
 
@@ -42,7 +42,6 @@ class RankMemory {
 
  private:
   struct Block {
-    std::unique_ptr<void, void (*)(void*)> allocation;
     std::size_t bytes;
     std::vector<std::byte> published;
   };

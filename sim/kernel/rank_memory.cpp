@@ -1,10 +1,7 @@
-#include "hosted/rank_memory.hpp"
+#include "kernel/rank_memory.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
-
-#include "hal/kernel_types.hpp"
 
 namespace toroid::sim {
 namespace {
@@ -13,27 +10,21 @@ std::uint64_t address_of(const void* memory) { return reinterpret_cast<std::uint
 
 }  // namespace
 
-void* RankMemory::allocate(std::size_t bytes) {
-  if (bytes > (std::uint64_t{machine_.firmware_heap_kib} << 10) - in_use_) {
-    return nullptr;
-  }
-  // calloc leaves fresh pages untouched, and most of a rank's rings are never used.
-  std::size_t room = bytes + hal::allocation_alignment;
-  Block block{{std::calloc(1, room), std::free},
-              bytes,
-              std::vector<std::byte>(machine_.hold_stores ? room : 0)};
-  void* memory = block.allocation.get();
-  if (memory != nullptr) {
-    std::align(hal::allocation_alignment, bytes, memory, room);
-    blocks_.emplace(address_of(memory), std::move(block));
-    in_use_ += bytes;
-    peak_ = std::max(peak_, in_use_);
-  }
-  return memory;
+bool RankMemory::has_room_for(std::size_t bytes) const {
+  return bytes <= (std::uint64_t{machine_.firmware_heap_kib} << 10) - in_use_;
 }
 
-void RankMemory::release(void* memory) {
-  in_use_ -= blocks_.extract(address_of(memory)).mapped().bytes;
+void RankMemory::add_block(const void* memory, std::size_t bytes) {
+  blocks_.emplace(address_of(memory),
+                  Block{bytes, std::vector<std::byte>(machine_.hold_stores ? bytes : 0)});
+  in_use_ += bytes;
+  peak_ = std::max(peak_, in_use_);
+}
+
+std::size_t RankMemory::remove_block(const void* memory) {
+  const std::size_t bytes = blocks_.extract(address_of(memory)).mapped().bytes;
+  in_use_ -= bytes;
+  return bytes;
 }
 
 void RankMemory::pin(const void* memory, std::size_t bytes) {

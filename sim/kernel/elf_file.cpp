@@ -1,4 +1,4 @@
-#include "hosted/elf_file.hpp"
+#include "kernel/elf_file.hpp"
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
