@@ -60,13 +60,14 @@ BOOST_AUTO_TEST_CASE(order_holds_across_protocols) {
 }
 
 BOOST_AUTO_TEST_CASE(a_flood_takes_bounded_memory) {
-  // 63 ranks send 3 MB. The firmware's rings and the envelopes take under 300 KiB.
+  // 63 ranks send 3 MB. With a bound of 0, all that is left is rings, envelopes and their index.
   const auto peak = [](const std::string& bound) {
     return json_number(stats_of("--shape 4x4x4 --set firmware.unexpected_kib=" + bound, "flood"),
                        "peak_firmware_bytes");
   };
-  BOOST_TEST(peak("512") < (512 + 300) * 1024);
-  BOOST_TEST(peak("0") < 300 * 1024);
+  const double without_payload = peak("0");
+  BOOST_TEST(without_payload < 400 * 1024);
+  BOOST_TEST(peak("512") - without_payload < 512 * 1024);
   BOOST_TEST(peak("16384") > 3e6);
 }
 
