@@ -19,12 +19,24 @@ void Collective::broadcast(std::uint32_t root, void* buffer, std::size_t bytes) 
 }
 
 void Collective::reduce(std::uint32_t root, const Reduction& reduction) {
-  start<BinomialReduce>(pool(), team_.group(), root, reduction);
+  start<BinomialReduce>(pool(), root, reduction);
 }
 
 void Collective::allreduce(const Reduction& reduction) {
   start<DoublingAllreduce>(pool(), team_.group(), reduction);
 }
+
+void Collective::scan(const Reduction& reduction) { start<DoublingScan>(pool(), reduction, true); }
+
+void Collective::exscan(const Reduction& reduction) {
+  start<DoublingScan>(pool(), reduction, false);
+}
+
+void Collective::reduce_scatter(const Reduction& whole, const Blocks& shares) {
+  start<ReduceScatter>(pool(), team_.group(), whole, shares.counts);
+}
+
+void Collective::found(Team* /*child*/) { barrier(); }
 
 void Collective::gather(std::uint32_t root, const void* own, std::size_t own_bytes,
                         const Blocks& all) {

@@ -45,6 +45,14 @@ class Collective {
   void reduce(std::uint32_t root, const Reduction& reduction);
   void allreduce(const Reduction& reduction);
 
+  /// `exscan` leaves the first member's output alone.
+  void scan(const Reduction& reduction);
+  void exscan(const Reduction& reduction);
+
+  /// `whole` has the total count and the whole input. Its output, which may be its input, gets this
+  /// member's share. Only the counts of `shares` are used: null means equal shares.
+  void reduce_scatter(const Reduction& whole, const Blocks& shares);
+
   /// The root uses `all` and leaves its own block alone. The others use `own`.
   void gather(std::uint32_t root, const void* own, std::size_t own_bytes, const Blocks& all);
   void scatter(std::uint32_t root, const Blocks& all, void* own, std::size_t own_bytes);
@@ -55,6 +63,11 @@ class Collective {
   /// Neither moves a member's block to itself.
   void alltoall(const Blocks& outgoing, const Blocks& incoming);
   void alltoall_in_place(const Blocks& blocks);
+
+  /// Gives new teams what they need to use the tree. Every member passes the team that it has just
+  /// joined, or null; those teams are disjoint. A team starts nothing until this has finished. One
+  /// that is never founded works without the tree, unless it has every rank.
+  void found(Team* child);
 
   /// Runs a schedule of the caller's own, in turn with the team's other collectives.
   void run(Schedule& schedule) { executor_.start(schedule, done_); }
@@ -79,7 +92,8 @@ class Collective {
   Completion done_;
   Executor executor_;
   std::variant<DisseminationBarrier, BinomialBroadcast, BinomialReduce, DoublingAllreduce,
-               DoublingAllgather, Star, RingAllgather, ShiftedAlltoall, PairwiseSwap>
+               DoublingScan, ReduceScatter, DoublingAllgather, Star, RingAllgather, ShiftedAlltoall,
+               PairwiseSwap>
       schedule_;
 };
 

@@ -38,36 +38,96 @@ bool BinomialBroadcast::next_round(Executor& round) {
   return distance_ != 0;
 }
 
-BinomialReduce::BinomialReduce(BlockPool& pool, const Group& group, std::uint32_t root,
-                               const Reduction& reduction)
+BinomialReduce::BinomialReduce(BlockPool& pool, std::uint32_t root, const Reduction& reduction)
     : reduction_{reduction},
       incoming_{pool, reduction.bytes},
       partial_{pool, reduction.bytes},
       so_far_{reduction.input},
-      position_{group.before(group.self, root)} {}
+      root_{root} {}
 
 bool BinomialReduce::next_round(Executor& round) {
   const Group& group = round.group();
-  if (std::exchange(received_, false)) {
-    void* const result = position_ == 0 ? reduction_.output : partial_.get();
-    reduction_.apply(so_far_, incoming_.get(), result, reduction_.count);
+  const std::uint32_t self = group.self;
+  if (const std::uint32_t from = std::exchange(operand_from_, Group::nobody);
+      from != Group::nobody) {
+    void* const result = self == root_ ? reduction_.output : partial_.get();
+    const void* const theirs = incoming_.get();
+    reduction_.apply(from < self ? theirs : so_far_, from < self ? so_far_ : theirs, result,
+                     reduction_.count);
     so_far_ = result;
   }
   if (distance_ >= group.size) {
-    if (position_ == 0 && so_far_ != reduction_.output) {
+    if (self == root_ && so_far_ != reduction_.output) {
       hal::copy(reduction_.output, so_far_, reduction_.bytes);
     }
     return false;
   }
-  if ((position_ & distance_) != 0) {
-    round.send(group.before(group.self, distance_), so_far_, reduction_.bytes);
+  // Neighbouring runs of members merge, which keeps their order. A run's leader holds its result.
+  const auto leader = [&](std::uint32_t member, std::uint32_t run) {
+    return (member ^ root_) < run ? root_ : member & -run;
+  };
+  const std::uint32_t other = leader(self ^ distance_, distance_);
+  if (leader(self, 2 * distance_) != self) {
+    round.send(other, so_far_, reduction_.bytes);
     distance_ = group.size;
-  } else if (position_ + distance_ < group.size) {
-    round.receive(group.after(group.self, distance_), incoming_.get(), reduction_.bytes);
-    received_ = true;
+  } else if (other < group.size) {
+    round.receive(other, incoming_.get(), reduction_.bytes);
+    operand_from_ = other;
   }
   distance_ *= 2;
   return true;
+}
+
+bool DoublingScan::next_round(Executor& round) {
+  const Group& group = round.group();
+  void* const partial = inclusive_ ? reduction_.output : partial_.get();
+  if (distance_ == 1) {
+    if (partial != reduction_.input) {
+      hal::copy(partial, reduction_.input, reduction_.bytes);
+    }
+  } else if (group.self >= distance_ / 2) {
+    reduction_.apply(incoming_.get(), partial, partial, reduction_.count);
+    if (!inclusive_ && distance_ == 2) {
+      hal::copy(reduction_.output, incoming_.get(), reduction_.bytes);
+    } else if (!inclusive_) {
+      reduction_.apply(incoming_.get(), reduction_.output, reduction_.output, reduction_.count);
+    }
+  }
+  if (distance_ >= group.size) {
+    return false;
+  }
+  if (group.self >= distance_) {
+    round.receive(group.self - distance_, incoming_.get(), reduction_.bytes);
+  }
+  if (group.self + distance_ < group.size) {
+    round.send(group.self + distance_, partial, reduction_.bytes);
+  }
+  distance_ *= 2;
+  return true;
+}
+
+ReduceScatter::ReduceScatter(BlockPool& pool, const Group& group, const Reduction& whole,
+                             const int* counts)
+    : all_{pool, whole.bytes},
+      allreduce_{pool,
+                 group,
+                 {whole.combine, whole.count, whole.bytes, whole.input, all_.get(), whole.op,
+                  whole.element, whole.user}},
+      output_{whole.output} {
+  const std::size_t extent = whole.count == 0 ? 0 : whole.bytes / whole.count;
+  for (std::uint32_t member = 0; member <= group.self; ++member) {
+    offset_ += bytes_;
+    bytes_ = extent * (counts != nullptr ? static_cast<std::size_t>(counts[member])
+                                         : whole.count / group.size);
+  }
+}
+
+bool ReduceScatter::next_round(Executor& round) {
+  if (allreduce_.next_round(round)) {
+    return true;
+  }
+  hal::copy(output_, all_.get() + offset_, bytes_);
+  return false;
 }
 
 DoublingAllreduce::DoublingAllreduce(BlockPool& pool, const Group& group,

@@ -32,17 +32,16 @@ class BinomialBroadcast final : public Schedule {
 /// The output matters only at the root.
 class BinomialReduce final : public Schedule {
  public:
-  BinomialReduce(BlockPool& pool, const Group& group, std::uint32_t root,
-                 const Reduction& reduction);
+  BinomialReduce(BlockPool& pool, std::uint32_t root, const Reduction& reduction);
   bool next_round(Executor& round) override;
 
  private:
   Reduction reduction_;
   Scratch incoming_, partial_;
   const void* so_far_;
-  std::uint32_t position_;
+  std::uint32_t root_;
   std::uint32_t distance_ = 1;
-  bool received_ = false;
+  std::uint32_t operand_from_ = Group::nobody;
 };
 
 /// Both partners of an exchange put the lower member's operand on the left, so all get the same
@@ -68,6 +67,34 @@ class DoublingAllreduce final : public Schedule {
   std::uint32_t distance_ = 1;
   std::uint32_t operand_from_ = nobody;
   Phase phase_ = Phase::fold;
+};
+
+class DoublingScan final : public Schedule {
+ public:
+  DoublingScan(BlockPool& pool, const Reduction& reduction, bool inclusive)
+      : reduction_{reduction},
+        incoming_{pool, reduction.bytes},
+        partial_{pool, reduction.bytes},
+        inclusive_{inclusive} {}
+  bool next_round(Executor& round) override;
+
+ private:
+  Reduction reduction_;
+  Scratch incoming_, partial_;
+  std::uint32_t distance_ = 1;
+  bool inclusive_;
+};
+
+class ReduceScatter final : public Schedule {
+ public:
+  ReduceScatter(BlockPool& pool, const Group& group, const Reduction& whole, const int* counts);
+  bool next_round(Executor& round) override;
+
+ private:
+  Scratch all_;
+  DoublingAllreduce allreduce_;
+  void* output_;
+  std::size_t offset_ = 0, bytes_ = 0;
 };
 
 /// Each member's block must be in its place already. All blocks are `block_bytes` long.

@@ -94,7 +94,7 @@ struct Collective : Request, msg::Operation {
     if (root == everyone) {
       return run->schedule.emplace<msg::DoublingAllreduce>(pool, messager->world, data);
     }
-    return run->schedule.emplace<msg::BinomialReduce>(pool, messager->world, member, data);
+    return run->schedule.emplace<msg::BinomialReduce>(pool, member, data);
   }
 
   void ran() { messager->engine.finish(*this); }
