@@ -4,42 +4,20 @@ add_library(toroid_warnings INTERFACE)
 target_compile_options(toroid_warnings INTERFACE
   -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${TOROID_WERROR}>:-Werror>)
 
-# The simulated clock counts basic blocks, and charges copies by the byte, so none may be inlined.
-set(copy_functions memcpy memmove memset strcpy strncpy bcopy bzero)
-list(TRANSFORM copy_functions PREPEND "-fno-builtin-" OUTPUT_VARIABLE plain_copies)
-list(TRANSFORM copy_functions PREPEND "-Wl,--wrap=" OUTPUT_VARIABLE charged_copies)
-set(clock_flags -fPIC -fsanitize-coverage=trace-pc -U_FORTIFY_SOURCE)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  list(APPEND clock_flags -mstringop-strategy=libcall)
+# Firmware is optimised alike in every kind of build, since that sets its cost.
+set(TOROID_FIRMWARE_FLAGS -O2 -g -ffreestanding -fno-exceptions -fno-rtti -fno-threadsafe-statics
+  -fno-strict-aliasing -fno-stack-protector)
+
+if(TOROID_BACK_END STREQUAL "ppc450")
+  include(${CMAKE_CURRENT_LIST_DIR}/Ppc450Targets.cmake)
+else()
+  include(${CMAKE_CURRENT_LIST_DIR}/HostTargets.cmake)
 endif()
 
-# The kernel must hear of memory that a program gives back.
-set(watched_releases free realloc munmap _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm)
-list(TRANSFORM watched_releases PREPEND "-Wl,--wrap=")
-
-# How a program for `toroid run` is built. Nothing may be shared between two copies of it.
-set(TOROID_PROGRAM_COMPILE_FLAGS ${clock_flags} ${plain_copies}
-  -fno-gnu-unique -fno-semantic-interposition -fstack-clash-protection)
-set(TOROID_PROGRAM_LINK_FLAGS ${charged_copies} ${watched_releases}
-  -Wl,-z,defs -Wl,-u,main -Wl,-e,toroid_direct_start)
-
-# A layer of the firmware. It is optimised alike in every kind of build, since that sets its cost.
+# A layer of the firmware.
 function(toroid_add_firmware name)
   add_library(${name} OBJECT ${ARGN})
-  target_compile_options(${name} PRIVATE ${clock_flags}
-    -O2 -g -ffreestanding -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
-    -fno-stack-protector -fno-semantic-interposition -fvisibility-inlines-hidden)
+  target_compile_options(${name} PRIVATE ${TOROID_FIRMWARE_FLAGS})
   target_link_libraries(${name} PRIVATE toroid_warnings)
-endfunction()
-
-# A program for `toroid run`, built as toroid-cc builds one.
-function(toroid_add_program name)
-  add_library(${name} MODULE ${ARGN})
-  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_compile_options(${name} PRIVATE ${TOROID_PROGRAM_COMPILE_FLAGS} -O2)
-  target_link_options(${name} PRIVATE ${TOROID_PROGRAM_LINK_FLAGS}
-    -Wl,--version-script=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/toroid-exports.map)
-  target_link_libraries(${name} PRIVATE
-    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-rank,toroid-rank-cxx>"
-    toroid_firmware toroid-host toroid_warnings)
+  set_property(GLOBAL APPEND PROPERTY TOROID_LAYERS ${name})
 endfunction()

@@ -2,8 +2,15 @@
 add_library(toroid_map INTERFACE)
 target_include_directories(toroid_map INTERFACE include)
 
-add_executable(toroid-map tools/print_map.cpp)
-target_link_libraries(toroid-map PRIVATE toroid_map toroid_warnings CLI11::CLI11 fmt::fmt)
-target_compile_options(toroid-map PRIVATE -O0)
+# The same for a PowerPC binary and its loader.
+add_library(toroid_ppc450_abi INTERFACE)
+target_include_directories(toroid_ppc450_abi INTERFACE ppc450/abi)
+target_link_libraries(toroid_ppc450_abi INTERFACE toroid_map)
 
-add_subdirectory(hosted)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(toroid-map tools/print_map.cpp)
+  target_link_libraries(toroid-map PRIVATE toroid_map toroid_warnings CLI11::CLI11 fmt::fmt)
+  target_compile_options(toroid-map PRIVATE -O0)
+endif()
+
+add_subdirectory(${TOROID_BACK_END})

@@ -6,12 +6,11 @@ endforeach()
 target_include_directories(toroid_msglayer PUBLIC . include)
 target_link_libraries(toroid_msglayer PUBLIC toroid_dma)
 
-# All the firmware in one library, whose code every rank shares. It links with no C++ library.
-add_library(toroid_firmware SHARED)
-set_target_properties(toroid_firmware PROPERTIES OUTPUT_NAME toroid LINKER_LANGUAGE C)
+toroid_add_firmware_library(toroid_firmware)
+set_target_properties(toroid_firmware PROPERTIES OUTPUT_NAME toroid)
 target_include_directories(toroid_firmware INTERFACE include)
-target_link_libraries(toroid_firmware PRIVATE toroid_msglayer toroid_dma toroid_firmware_clock toroid_copy_costs)
-target_link_options(toroid_firmware PRIVATE ${charged_copies} -Wl,-z,defs -Wl,-Bsymbolic)
+get_property(layers GLOBAL PROPERTY TOROID_LAYERS)
+target_link_libraries(toroid_firmware PRIVATE ${layers})
 
 # For programs that use the firmware's C++ interfaces.
 add_library(toroid_firmware_headers INTERFACE)

@@ -4,7 +4,8 @@ add_subdirectory(hosted/runtime)
 add_library(toroid_sim STATIC
   hosted/crash_guard.cpp hosted/host_core.cpp hosted/host_program.cpp
   job/core.cpp job/hangs.cpp job/job.cpp
-  kernel/elf_file.cpp kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
+  kernel/elf_file.cpp kernel/fiber.cpp kernel/host_resources.cpp kernel/kernel_core.cpp
+  kernel/rank_memory.cpp
   machine/description.cpp machine/geometry.cpp machine/host_memory.cpp machine/toml_file.cpp
   model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp
   traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)
@@ -13,10 +14,18 @@ target_link_libraries(toroid_sim
   PUBLIC toroid_torus toroid-host fmt::fmt Boost::context
   PRIVATE toroid_rtl toroid_warnings tomlplusplus::tomlplusplus)
 
-add_executable(toroid cli/main.cpp cli/progress_line.cpp cli/run_command.cpp cli/traffic_command.cpp)
-target_link_libraries(toroid PRIVATE toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The command line, less the choice of CPU back end.
+add_library(toroid_cli OBJECT cli/main.cpp cli/progress_line.cpp cli/run_command.cpp cli/traffic_command.cpp)
+target_link_libraries(toroid_cli PRIVATE toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the option and JSON libraries are slow to optimise.
-target_compile_options(toroid PRIVATE -O1)
+target_compile_options(toroid_cli PRIVATE -O1)
+
+add_executable(toroid cli/host_back_end.cpp)
+target_link_libraries(toroid PRIVATE toroid_cli toroid_sim toroid_warnings)
+
+if(TOROID_HAS_EMULATOR)
+  add_subdirectory(emulated)
+endif()
 
 # All that it takes to compile and run a program.
 add_custom_target(commands)

@@ -1,9 +1,16 @@
-find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
-
 # A file named *_test.cpp holds suites. One in a folder named programs runs on ranks: the suites
 # launch it by its name, and judge the result.
 file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB program_sources CONFIGURE_DEPENDS */programs/*.cpp */programs/*.c)
+
+# The folder ppc450 is for what only that target has.
+set(ppc450_only "/tests/ppc450/(programs/)?[^/]+$")
+if(NOT TOROID_BACK_END STREQUAL "ppc450")
+  list(FILTER program_sources EXCLUDE REGEX ${ppc450_only})
+endif()
+if(NOT TOROID_HAS_EMULATOR)
+  list(FILTER suite_sources EXCLUDE REGEX ${ppc450_only})
+endif()
 
 add_custom_target(test_programs)
 foreach(source ${program_sources})
@@ -14,6 +21,13 @@ foreach(source ${program_sources})
   add_dependencies(test_programs ${name})
 endforeach()
 
+if(TOROID_BACK_END STREQUAL "ppc450")
+  toroid_add_bare_image(bare_image hal/programs/hal_contract.cpp)
+  target_include_directories(bare_image PRIVATE .)
+  return()
+endif()
+
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 add_executable(toroid-tests support/main.cpp support/command.cpp ${suite_sources})
 target_include_directories(toroid-tests PRIVATE .)
 target_compile_options(toroid-tests PRIVATE -O0)
@@ -22,6 +36,9 @@ set_source_files_properties(support/command.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(toroid-tests PRIVATE
   toroid_sim toroid_rtl toroid_warnings Boost::unit_test_framework nlohmann_json::nlohmann_json)
 add_dependencies(toroid-tests test_programs toroid heat)
+if(TOROID_HAS_EMULATOR)
+  add_dependencies(toroid-tests ppc450 toroid-ppc450)
+endif()
 
 # One CTest test for each suite, read from the sources so that none can be left out.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suite_sources})

@@ -1,15 +1,13 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "cli/back_end.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_line.hpp"
-#include "hosted/host_program.hpp"
 #include "machine/geometry.hpp"
 #include "machine/usage_error.hpp"
 
@@ -30,6 +28,7 @@ struct RunOptions {
   std::string mode = "smp";
   std::string map = "XYZT";
   std::string stats_path;
+  std::string profile_path;
 };
 
 JobPlan plan_for(const RunOptions& options) {
@@ -52,24 +51,16 @@ JobPlan plan_for(const RunOptions& options) {
   return plan;
 }
 
-/// A sanitizer's library has to come before libc, so the command starts again with it.
-void restart_with(const std::string& library, char** argv) {
-  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread so far.
-  const char* const earlier = std::getenv("LD_PRELOAD");
-  const std::string preloads = earlier != nullptr ? earlier : "";
-  if (preloads.find(library) != std::string::npos) {
-    throw UsageError("the program needs {}, which is not installed", library);
-  }
-  setenv("LD_PRELOAD", fmt::format("{} {}", library, preloads).c_str(), 1);
-  // NOLINTEND(concurrency-mt-unsafe)
-  execv("/proc/self/exe", argv);
-  throw std::system_error(errno, std::generic_category(), "cannot start again with " + library);
-}
-
 void require_writable(const std::ofstream& file, const std::string& path) {
   if (!file) {
     throw UsageError("cannot write {}: {}", path, std::generic_category().message(errno));
   }
+}
+
+void write_file(const std::string& path, const std::string& text) {
+  std::ofstream file{path};
+  file << text << std::flush;
+  require_writable(file, path);
 }
 
 void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult& result) {
@@ -87,9 +78,7 @@ void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult
                                      {"retransmissions", 0},
                                      {"peak_firmware_bytes", result.peak_firmware_bytes},
                                      {"digest", fmt::format("{:016x}", result.tally.digest)}};
-  std::ofstream file{options.stats_path};
-  file << stats.dump(2) << std::endl;
-  require_writable(file, options.stats_path);
+  write_file(options.stats_path, stats.dump(2) + "\n");
 }
 
 int run(const RunOptions& options, std::vector<std::string> command, char** argv) {
@@ -100,12 +89,12 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
     throw UsageError("unknown option {}; see toroid run --help", command.front());
   }
   JobPlan plan = plan_for(options);
-  HostProgram program{std::move(command)};
-  if (const std::string library = program.missing_preload(); !library.empty()) {
-    restart_with(library, argv);
-  }
-  if (!options.stats_path.empty()) {
-    require_writable(std::ofstream{options.stats_path, std::ios::app}, options.stats_path);
+  const bool profiled = !options.profile_path.empty();
+  const OpenProgram opened = open_program({std::move(command), plan.machine, profiled, argv});
+  for (const std::string& path : {options.stats_path, options.profile_path}) {
+    if (!path.empty()) {
+      require_writable(std::ofstream{path, std::ios::app}, path);
+    }
   }
 
   ProgressLine progress;
@@ -118,7 +107,7 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
       throw std::system_error(errno, std::generic_category(), "cannot write the program's output");
     }
   };
-  const JobResult result = run_job(plan, program);
+  const JobResult result = run_job(plan, *opened.program);
 
   progress.erase();
   for (const std::string& line : result.complaints) {
@@ -126,6 +115,9 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
   }
   if (!options.stats_path.empty()) {
     write_stats(options, plan, result);
+  }
+  if (profiled) {
+    write_file(options.profile_path, opened.profile());
   }
   return result.status;
 }
@@ -147,6 +139,9 @@ void add_run_command(CLI::App& app, char** argv, int& status) {
       ->capture_default_str();
   options->network.add_to(command);
   command.add_option("--stats", options->stats_path, "Write statistics as JSON")->type_name("FILE");
+  command
+      .add_option("--profile", options->profile_path, "Write a PowerPC program's time by function")
+      ->type_name("FILE");
   command.prefix_command();
   command.footer(
       "The program and its arguments come last, as in:\n  toroid run --shape 4x4x4 ./halo 100");

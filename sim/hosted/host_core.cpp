@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
 
 namespace toroid::sim {
 
@@ -61,8 +60,7 @@ void HostCore::sanitizer_stopped() {
 }
 
 std::string HostCore::describe(const Crash& crash) const {
-  std::string text =
-      fmt::format("{} (SIG{})", sigdescr_np(crash.signal), sigabbrev_np(crash.signal));
+  std::string text = signal_text(crash.signal);
   if (crash.signal == SIGSEGV && fiber().is_in_guard(crash.address)) {
     text = stack_overflow_text();
   } else if (crash.signal == SIGSEGV || crash.signal == SIGBUS) {

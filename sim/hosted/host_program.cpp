@@ -2,36 +2,16 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <system_error>
-
 #include "hosted/host_core.hpp"
+#include "kernel/host_resources.hpp"
 #include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {
 
 constexpr const char* start_symbol = "toroid_rank_start_1";
-
-/// Each copy holds a file open, and takes this many mappings with its stack.
-std::uint64_t most_ranks() {
-  constexpr std::uint64_t mappings_per_rank = 7;
-  constexpr std::uint64_t spare_mappings = 2000;
-  constexpr std::uint64_t spare_files = 64;
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-  std::uint64_t mappings = 0;
-  std::ifstream{"/proc/sys/vm/max_map_count"} >> mappings;
-  return std::min((mappings - spare_mappings) / mappings_per_rank, files.rlim_max - spare_files);
-}
 
 template <typename Pointer>
 const Pointer* table_at(std::uintptr_t address) {
@@ -43,8 +23,7 @@ const Pointer* table_at(std::uintptr_t address) {
 HostProgram::HostProgram(std::vector<std::string> command)
     : command_{std::move(command)}, file_{command_.at(0)} {
   if (!file_.is_shared_object() || !file_.exports(start_symbol)) {
-    throw UsageError("cannot run {}: it was not built by this version of toroid-cc or toroid-c++",
-                     file_.path());
+    file_.refuse_version();
   }
   // The dynamic loader would run these outside any rank.
   constructor_count_ = file_.dynamic_value(DT_INIT_ARRAYSZ) / sizeof(void*);
@@ -65,23 +44,15 @@ std::string HostProgram::missing_preload() const {
 
 std::uint64_t HostProgram::prepare_for(std::uint32_t ranks) {
   constexpr std::uint64_t stack_and_firmware = 128 << 10;
-  if (const std::uint64_t limit = most_ranks(); ranks > limit) {
-    throw UsageError(
-        "{} ranks is past this computer's limit of {}, set by vm.max_map_count and ulimit -Hn",
-        ranks, limit);
-  }
+  constexpr std::uint64_t mappings_with_stack = 7;
+  require_room_for_ranks(ranks, mappings_with_stack);
   return ranks * (file_.bytes().size() + stack_and_firmware);
 }
 
 Image HostProgram::load_copy() const {
   // The loader shares a file that it has seen, so each copy is a new one. It stays open, under a
   // name that other processes can use, for debuggers.
-  const int copy = memfd_create(
-      std::filesystem::path{file_.path()}.filename().string().substr(0, 200).c_str(), MFD_CLOEXEC);
-  if (copy < 0 ||
-      write(copy, file_.bytes().data(), file_.bytes().size()) != std::ssize(file_.bytes())) {
-    throw std::system_error(errno, std::generic_category(), "cannot copy the program for a rank");
-  }
+  const int copy = copy_to_memory_file(file_.path(), file_.bytes());
   void* const handle =
       dlopen(fmt::format("/proc/{}/fd/{}", getpid(), copy).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) {

@@ -1,5 +1,7 @@
 #include "kernel/elf_file.hpp"
 
+#include <endian.h>
+
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 #include <cstring>
@@ -9,6 +11,11 @@
 #include "machine/usage_error.hpp"
 
 namespace toroid::sim {
+
+std::string demangled(const std::string& symbol) {
+  // Without the prefix, a C function named `f` would be read as the type `float`.
+  return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+}
 
 ElfFile::ElfFile(std::string path) : path_{std::move(path)} {
   constexpr std::uintmax_t largest_gib = 2;
@@ -31,15 +38,16 @@ void ElfFile::refuse_damage() const {
   throw UsageError("cannot run {}: the file is cut short or damaged", path_);
 }
 
-template <typename Entry>
-std::vector<Entry> ElfFile::table(std::uint64_t offset, std::uint64_t count) const {
-  if (offset > bytes_.size() || count > (bytes_.size() - offset) / sizeof(Entry)) {
-    refuse_damage();
-  }
-  std::vector<Entry> entries(count);
-  std::copy_n(bytes_.data() + offset, count * sizeof(Entry),
-              reinterpret_cast<char*>(entries.data()));
-  return entries;
+void ElfFile::refuse_version() const {
+  throw UsageError("cannot run {}: it was not built by this version of toroid-cc or toroid-c++",
+                   path_);
+}
+
+bool ElfFile::is_for_powerpc() const {
+  // e_machine lies at the same place in both classes of file.
+  return std::string_view{bytes_.data(), bytes_.size()}.starts_with(ELFMAG) &&
+         header().e_ident[EI_CLASS] == ELFCLASS32 && header().e_ident[EI_DATA] == ELFDATA2MSB &&
+         be16toh(header().e_machine) == EM_PPC;
 }
 
 template <typename Entry>
@@ -58,7 +66,10 @@ Elf64_Shdr ElfFile::section_of_type(std::uint32_t type) const {
 std::string ElfFile::text_at(const Elf64_Shdr& user, std::uint64_t index) const {
   const auto strings =
       table<Elf64_Shdr>(header().e_shoff + user.sh_link * sizeof(Elf64_Shdr), 1).front();
-  const std::uint64_t start = strings.sh_offset + index;
+  return text_at(strings.sh_offset + index);
+}
+
+std::string ElfFile::text_at(std::uint64_t start) const {
   if (start >= bytes_.size()) {
     refuse_damage();
   }
@@ -116,9 +127,7 @@ std::optional<std::string> ElfFile::function_at(std::uint64_t offset) const {
   const Elf64_Shdr section = section_of_type(SHT_SYMTAB);
   for (const Elf64_Sym& symbol : entries_of<Elf64_Sym>(section)) {
     if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && offset - symbol.st_value < symbol.st_size) {
-      // Without the prefix, a C function named `f` would be read as the type `float`.
-      const std::string name = text_at(section, symbol.st_name);
-      return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
+      return demangled(text_at(section, symbol.st_name));
     }
   }
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 namespace toroid::sim {
 namespace {
@@ -42,7 +43,7 @@ void KernelCore::resume(Tick now) {
 void KernelCore::set_clock(std::uint64_t cycles) {
   const std::uint64_t slice =
       std::clamp((cycles - last_synchronised_) / slices_per_spin, shortest_slice,
-                 interrupt_handler_ != nullptr ? shortest_slice : longest_slice);
+                 interruptible_ ? shortest_slice : longest_slice);
   deadline_ = cycles + slice;
   hal::host_rank.budget = static_cast<std::int64_t>(slice);
 }
@@ -74,6 +75,11 @@ void KernelCore::begin_slice() {
 void KernelCore::budget_spent() {
   begin_slice();
   take_interrupts();
+}
+
+void KernelCore::set_interrupt_handler(hal::InterruptHandler handler) {
+  interrupt_handler_ = handler;
+  set_interruptible(handler != nullptr);
 }
 
 void KernelCore::take_interrupts() {
@@ -227,6 +233,10 @@ void KernelCore::refuse_dma(std::string_view access, std::uint64_t address, std:
                               : "that memory is not registered";
   fail(fmt::format("a DMA {} of {} bytes at {:#x} is out of bounds: {}", access, bytes, address,
                    why));
+}
+
+std::string KernelCore::signal_text(int signal) {
+  return fmt::format("{} (SIG{})", sigdescr_np(signal), sigabbrev_np(signal));
 }
 
 std::string KernelCore::stack_overflow_text() const {

@@ -51,7 +51,7 @@ class KernelCore : public Core, protected hal::HostKernel {
   void sleep(std::uint64_t cycles) final;
   void wait_for_event(const hal::Waiting& note) final;
   void polled_in_vain(const hal::Waiting& note) final;
-  void set_interrupt_handler(hal::InterruptHandler handler) final { interrupt_handler_ = handler; }
+  void set_interrupt_handler(hal::InterruptHandler handler) final;
   void take_interrupts() final;
   void pin(const void* memory, std::size_t bytes) final;
   void unpin(const void* memory, std::size_t bytes) final;
@@ -70,11 +70,14 @@ class KernelCore : public Core, protected hal::HostKernel {
 
   /// Starts the rank's next slice of running ahead.
   void begin_slice();
+  /// For a core that takes interrupts by itself, and so has no handler here.
+  void set_interruptible(bool interruptible) { interruptible_ = interruptible; }
   void drop_pins(const void* memory, std::size_t bytes);
 
   [[nodiscard]] Fiber& fiber() { return fiber_; }
   [[nodiscard]] const Fiber& fiber() const { return fiber_; }
   [[nodiscard]] std::string stack_overflow_text() const;
+  [[nodiscard]] static std::string signal_text(int signal);
 
   [[nodiscard]] std::uint64_t clock() const {
     return deadline_ - static_cast<std::uint64_t>(hal::host_rank.budget);
@@ -95,6 +98,7 @@ class KernelCore : public Core, protected hal::HostKernel {
   std::uintptr_t origin_ = 0;
   hal::HostRank registers_{};
   hal::InterruptHandler interrupt_handler_ = nullptr;
+  bool interruptible_ = false;
   hal::UnmapHandler unmap_handler_ = nullptr;
   Fiber fiber_;
   RankMemory memory_;

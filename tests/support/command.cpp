@@ -58,9 +58,17 @@ Outcome shell(const std::string& command) {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(".output"), read_file(".errors")};
 }
 
-Outcome run(const std::string& options, const std::string& program, const std::string& arguments) {
-  return shell(fmt::format("toroid run --set model.assertions=true {} \"$PROGRAMS\"/{} {}", options,
-                           program, arguments));
+Target chosen_target() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): tests run one at a time in a process.
+  const char* const name = std::getenv("TOROID_TEST_TARGET");
+  return name != nullptr && name == std::string_view{"ppc450"} ? Target::ppc450 : Target::host;
+}
+
+Outcome run(const std::string& options, const std::string& program, const std::string& arguments,
+            Target target) {
+  return shell(fmt::format("toroid run --set model.assertions=true {} \"$PROGRAMS\"/{}{} {}",
+                           options, target == Target::ppc450 ? "../ppc450/tests/" : "", program,
+                           arguments));
 }
 
 std::string write_file(const std::string& name, std::string_view text) {

@@ -17,9 +17,14 @@ struct Outcome {
 /// Runs a shell command in the test's scratch folder, with the build's commands on the path.
 Outcome shell(const std::string& command);
 
+enum class Target { host, ppc450 };
+
+/// The host, unless the variable TOROID_TEST_TARGET says ppc450.
+Target chosen_target();
+
 /// Runs one of the tests' own programs, with the RTL's assertions on.
 Outcome run(const std::string& options, const std::string& program,
-            const std::string& arguments = "");
+            const std::string& arguments = "", Target target = chosen_target());
 
 /// Writes a file in the scratch folder, and returns its whole path.
 std::string write_file(const std::string& name, std::string_view text);

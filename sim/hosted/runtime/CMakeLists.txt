@@ -11,6 +11,7 @@ add_library(toroid-rank STATIC
 add_library(toroid-rank-cxx STATIC cxx_library.cpp cxx_unmapping.cpp)
 foreach(runtime toroid-rank toroid-rank-cxx)
   target_link_libraries(${runtime} PRIVATE toroid-host toroid_warnings)
+  target_include_directories(${runtime} PRIVATE ../..)
   # libc's headers would define some of the same functions inline, and GCC would call one from another.
   target_compile_options(${runtime} PRIVATE -O2 -fno-exceptions -fno-builtin -U_FORTIFY_SOURCE -D__NO_INLINE__)
   set_target_properties(${runtime} PROPERTIES
@@ -18,12 +19,14 @@ foreach(runtime toroid-rank toroid-rank-cxx)
 endforeach()
 configure_file(exports.map ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/toroid-exports.map COPYONLY)
 
-function(add_compiler_command name compiler runtime_libraries)
-  list(JOIN TOROID_PROGRAM_COMPILE_FLAGS " " program_compile_flags)
-  list(JOIN TOROID_PROGRAM_LINK_FLAGS " " program_link_flags)
+function(add_compiler_command name compiler cross_compiler runtime_libraries)
+  foreach(flags PROGRAM_COMPILE PROGRAM_LINK PPC450_CPU PPC450_COMPILE PPC450_LINK PPC450_BARE_COMPILE PPC450_BARE_LINK)
+    list(JOIN TOROID_${flags}_FLAGS " " ${flags})
+  endforeach()
   configure_file(toroid-cc.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} @ONLY
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endfunction()
 
-add_compiler_command(toroid-cc ${CMAKE_C_COMPILER} "-ltoroid-rank -Wl,--no-whole-archive -ltoroid-rank-cxx")
-add_compiler_command(toroid-c++ ${CMAKE_CXX_COMPILER} "-ltoroid-rank -ltoroid-rank-cxx")
+add_compiler_command(toroid-cc ${CMAKE_C_COMPILER} ${TOROID_PPC450_PREFIX}gcc
+  "-ltoroid-rank -Wl,--no-whole-archive -ltoroid-rank-cxx")
+add_compiler_command(toroid-c++ ${CMAKE_CXX_COMPILER} ${TOROID_PPC450_PREFIX}g++ "-ltoroid-rank -ltoroid-rank-cxx")

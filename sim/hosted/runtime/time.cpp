@@ -4,52 +4,33 @@
 #include <sys/times.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <ctime>
-#include <numeric>
 
-#include "hal/clock.hpp"
+#include "kernel/simulated_time.hpp"
 #include "runtime.hpp"
+
+using toroid::sim::billion;
 
 namespace toroid::runtime {
 namespace {
 
-constexpr std::int64_t billion = 1'000'000'000;
-constexpr std::int64_t common = std::gcd(billion, std::int64_t{hal::cycles_per_second});
-constexpr std::int64_t cycles_part = std::int64_t{hal::cycles_per_second} / common;
-constexpr std::int64_t nanoseconds_part = billion / common;
-
-/// Every job starts at the first instant of 2008, so that one seeded by the time is repeatable.
-constexpr std::int64_t job_start = 1'199'145'600 * billion;
-
-/// Keeps the arithmetic from overflowing: about three years.
-constexpr std::int64_t longest_sleep_seconds = 100'000'000;
-
-std::int64_t nanoseconds_on(clockid_t clock) {
-  return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ? calendar_nanoseconds()
-                                                                   : elapsed_nanoseconds();
-}
+std::int64_t nanoseconds_on(clockid_t clock) { return sim::reading_of(clock, kernel().cycles()); }
 
 timeval as_timeval(std::int64_t nanoseconds) {
   return {nanoseconds / billion, nanoseconds % billion / 1000};
 }
 
 void sleep_for(std::int64_t seconds, std::int64_t nanoseconds) {
-  const std::int64_t span =
-      std::clamp(seconds, std::int64_t{-1}, longest_sleep_seconds) * billion + nanoseconds;
-  if (span > 0) {
-    kernel().sleep(
-        static_cast<std::uint64_t>((span * cycles_part + nanoseconds_part - 1) / nanoseconds_part));
+  if (const std::uint64_t cycles = sim::cycles_in(seconds, nanoseconds); cycles > 0) {
+    kernel().sleep(cycles);
   }
 }
 
 }  // namespace
 
-std::int64_t elapsed_nanoseconds() {
-  return static_cast<std::int64_t>(kernel().cycles()) * nanoseconds_part / cycles_part;
-}
-std::int64_t calendar_nanoseconds() { return job_start + elapsed_nanoseconds(); }
+std::int64_t elapsed_nanoseconds() { return nanoseconds_on(CLOCK_MONOTONIC); }
+std::int64_t calendar_nanoseconds() { return nanoseconds_on(CLOCK_REALTIME); }
 
 }  // namespace toroid::runtime
 

@@ -1,0 +1,37 @@
+# How firmware and programs are built in the cross build.
+
+include(${CMAKE_CURRENT_LIST_DIR}/Ppc450Flags.cmake)
+
+list(APPEND TOROID_FIRMWARE_FLAGS -msdata=sysv -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
+
+# All the firmware in one library.
+function(toroid_add_firmware_library name)
+  add_library(${name} STATIC)
+endfunction()
+
+# A program for `toroid run`, built as toroid-cc --target=ppc450 builds one.
+function(toroid_add_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${name} PRIVATE ${TOROID_PPC450_COMPILE_FLAGS} -O2)
+  target_link_options(${name} PRIVATE ${TOROID_PPC450_LINK_FLAGS})
+  target_link_libraries(${name} PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-libc>" toroid_firmware toroid_warnings)
+endfunction()
+
+# A bare image with every function of every layer in it, so that its link proves them freestanding.
+# NAME.map says where each byte came from.
+function(toroid_add_bare_image name)
+  add_executable(${name} ${ARGN})
+  set(script ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/toroid-bare.ld)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINK_DEPENDS ${script})
+  target_compile_options(${name} PRIVATE ${TOROID_PPC450_BARE_COMPILE_FLAGS} -fno-rtti -O2)
+  target_link_options(${name} PRIVATE ${TOROID_PPC450_BARE_LINK_FLAGS}
+    -T ${script} -Wl,-Map=${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
+  get_property(layers GLOBAL PROPERTY TOROID_LAYERS)
+  list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+  target_link_libraries(${name} PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-bare>" ${objects} gcc toroid_firmware_headers toroid_warnings)
+  add_dependencies(${name} ${layers})
+endfunction()

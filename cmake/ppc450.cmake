@@ -1,0 +1,11 @@
+# Toolchain file for the compute nodes: Debian's g++-powerpc-linux-gnu, for a PowerPC 450 class core.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR ppc450)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Ppc450Flags.cmake)
+set(CMAKE_C_COMPILER ${TOROID_PPC450_PREFIX}gcc)
+set(CMAKE_CXX_COMPILER ${TOROID_PPC450_PREFIX}g++)
+list(JOIN TOROID_PPC450_CPU_FLAGS " " CMAKE_C_FLAGS_INIT)
+set(CMAKE_CXX_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
+set(CMAKE_ASM_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)

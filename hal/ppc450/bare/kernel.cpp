@@ -1,0 +1,122 @@
+// hal/kernel.hpp with nothing beneath it but the core, RAM and the control system's mailbox.
+#include "hal/kernel.hpp"
+
+#include "hal/hal.hpp"
+#include "heap.hpp"
+#include "text.hpp"
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): image.ld gives their bounds.
+extern "C" {
+extern std::byte toroid_zeroes[], toroid_zeroes_end[];
+extern void (*const toroid_constructors[])(), (*const toroid_constructors_end[])();
+// `main` cannot be called by that name from C++.
+int program_main(int argc, char** argv) __asm__("main");
+}
+// NOLINTEND(modernize-avoid-c-arrays)
+
+namespace toroid::hal::kernel {
+namespace {
+
+const abi::BootBlock* boot_block = nullptr;
+InterruptHandler interrupt_handler = nullptr;
+Heap heap;
+
+template <typename Value>
+void post(abi::Mailbox box, Value value) {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  device_word(abi::mailbox_registers + static_cast<std::uint32_t>(box)) =
+      __builtin_bit_cast(std::uint32_t, value);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
+[[noreturn]] void halt() {
+  for (;;) {
+    __asm__ volatile("");
+  }
+}
+
+template <typename Pointer>
+Pointer at(std::uint32_t address) {
+  return reinterpret_cast<Pointer>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+extern "C" [[noreturn]] void toroid_bare_start(const abi::BootBlock& boot) {
+  __builtin_memset(toroid_zeroes, 0, static_cast<std::size_t>(toroid_zeroes_end - toroid_zeroes));
+  boot_block = &boot;
+  heap.give(at<void*>(boot.heap_start), boot.heap_end - boot.heap_start);
+  for (const auto* next = toroid_constructors; next != toroid_constructors_end; ++next) {
+    (*next)();
+  }
+  post(abi::Mailbox::exit, program_main(static_cast<int>(boot.argc), at<char**>(boot.argv)));
+  halt();
+}
+
+/// The vector leaves the core's interrupts off if this returns false.
+extern "C" bool toroid_bare_interrupt() {
+  if (interrupts_masked != 0 || interrupt_handler == nullptr) {
+    interrupt_deferred = interrupt_handler != nullptr ? 1 : 0;
+    return false;
+  }
+  interrupts_masked = 1;
+  interrupt_handler();
+  interrupts_masked = 0;
+  return true;
+}
+
+const Personality& personality() { return boot_block->personality; }
+
+void* allocate(std::size_t bytes) {
+  const InterruptMask mask;
+  void* const memory = heap.take(bytes);
+  if (memory == nullptr) {
+    hal::abort_job(1, "out of memory: the firmware needs %zu bytes more of a heap of %u", bytes,
+                   boot_block->heap_end - boot_block->heap_start);
+  }
+  return __builtin_memset(memory, 0, bytes);
+}
+
+void release(void* memory, std::size_t bytes) {
+  const InterruptMask mask;
+  heap.give(memory, bytes);
+}
+
+// All of RAM is always in the DMA engine's reach.
+void pin(const void* /*memory*/, std::size_t /*bytes*/) {}
+void unpin(const void* /*memory*/, std::size_t /*bytes*/) {}
+void set_unmap_handler(UnmapHandler /*handler*/) {}
+
+void set_interrupt_handler(InterruptHandler handler) {
+  const InterruptMask mask;
+  interrupt_handler = handler;
+  interrupt_deferred = 1;
+}
+
+void take_interrupts() {
+  if (interrupts_masked == 0) {
+    interrupt_deferred = 0;
+    if (interrupt_handler != nullptr) {
+      __asm__ volatile("wrteei 1" : : : "memory");
+    }
+  }
+}
+
+void wait_for_event(const Waiting& note) { post(abi::Mailbox::sleep, &note); }
+void polled_in_vain(const Waiting& note) { post(abi::Mailbox::vain_poll, &note); }
+
+void log(const char* format, std::va_list arguments) {
+  const Text text{format, arguments};
+  for (const char character : text.view()) {
+    post(abi::Mailbox::console, int{character});
+  }
+}
+
+void abort_job(int status, const char* format, std::va_list arguments) {
+  const Text text{format, arguments};
+  post(abi::Mailbox::cause, text.view().data());
+  post(abi::Mailbox::abort, status);
+  halt();
+}
+
+}  // namespace toroid::hal::kernel

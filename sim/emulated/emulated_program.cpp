@@ -1,0 +1,43 @@
+#include "emulated/emulated_program.hpp"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "emulated/bare_core.hpp"
+#include "emulated/kernel/libc_core.hpp"
+#include "kernel/host_resources.hpp"
+#include "machine/usage_error.hpp"
+
+namespace toroid::sim::ppc {
+
+EmulatedProgram::EmulatedProgram(std::vector<std::string> command, const Description& machine,
+                                 bool profiled)
+    : command_{std::move(command)}, executable_{ElfFile{command_.at(0)}}, profiled_{profiled} {
+  if (executable_.kind() == hal::abi::Kind::bare && (machine.paging.paged || machine.hold_stores)) {
+    throw UsageError("cannot run {}: memory.{} needs a kernel, and this is a bare image",
+                     executable_.path(), machine.paging.paged ? "paged" : "hold_stores");
+  }
+  image_file_ = copy_to_memory_file(executable_.path(), executable_.image(machine.hold_stores));
+  // Unicorn asks for huge pages, and clearing one for each core would take most of its start-up.
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+}
+
+EmulatedProgram::~EmulatedProgram() { close(image_file_); }
+
+std::uint64_t EmulatedProgram::prepare_for(std::uint32_t ranks) {
+  constexpr std::uint64_t mappings_per_rank = 10;
+  constexpr std::uint64_t core_and_translated_code = 3 << 20;
+  require_room_for_ranks(ranks, mappings_per_rank);
+  return ranks * core_and_translated_code;
+}
+
+std::unique_ptr<Core> EmulatedProgram::make_core(const Seat& seat) {
+  const Load load{executable_, image_file_, command_,
+                  profiled_ ? &profiles_.emplace_back(executable_) : nullptr};
+  if (executable_.kind() == hal::abi::Kind::bare) {
+    return std::make_unique<BareCore>(seat, load);
+  }
+  return std::make_unique<LibcCore>(seat, load);
+}
+
+}  // namespace toroid::sim::ppc

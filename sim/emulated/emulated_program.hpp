@@ -1,0 +1,33 @@
+// A program built by toroid-cc for PowerPC. Each rank runs it on an emulated core.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "emulated/program/profile.hpp"
+#include "job/job.hpp"
+
+namespace toroid::sim::ppc {
+
+class EmulatedProgram : public Program {
+ public:
+  /// `command` is the program and its arguments. Throws UsageError if it cannot run on `machine`.
+  EmulatedProgram(std::vector<std::string> command, const Description& machine, bool profiled);
+  ~EmulatedProgram() override;
+
+  std::uint64_t prepare_for(std::uint32_t ranks) override;
+  std::unique_ptr<Core> make_core(const Seat& seat) override;
+
+  /// After a profiled run.
+  [[nodiscard]] std::string profile() const { return table_of(profiles_); }
+
+ private:
+  std::vector<std::string> command_;
+  Executable executable_;
+  int image_file_;
+  bool profiled_;
+  std::deque<Profile> profiles_;
+};
+
+}  // namespace toroid::sim::ppc
