@@ -24,8 +24,8 @@ Heap heap;
 template <typename Value>
 void post(abi::Mailbox box, Value value) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  device_word(abi::mailbox_registers + static_cast<std::uint32_t>(box)) =
-      __builtin_bit_cast(std::uint32_t, value);
+  store_device(abi::mailbox_registers + static_cast<std::uint32_t>(box),
+               __builtin_bit_cast(std::uint32_t, value));
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 

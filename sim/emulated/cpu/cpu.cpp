@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "hal/host.hpp"
@@ -72,7 +73,7 @@ void Cpu::on_block(uc_engine* engine, std::uint64_t address, std::uint32_t bytes
     return;
   }
   self.block_ = {start, start + bytes};
-  self.unsearched_ = start;
+  self.block_left_ = start;
   if constexpr (Watched) {
     self.bus_.note_block(self.block_);
   }
@@ -100,7 +101,7 @@ std::uint64_t Cpu::on_device_load(uc_engine* /*engine*/, std::uint64_t offset, u
                                   void* device) {
   const auto [cpu, start] = *static_cast<Device*>(device);
   const auto address = static_cast<std::uint32_t>(start + offset);
-  const std::int64_t to_come = cpu->cycles_after_access(address, bytes, false);
+  const std::int64_t to_come = cpu->cycles_after_access(address, bytes);
   hal::host_rank.budget += to_come;
   const std::uint32_t value = cpu->bus_.load_device(address);
   hal::host_rank.budget -= to_come;
@@ -111,36 +112,21 @@ void Cpu::on_device_store(uc_engine* /*engine*/, std::uint64_t offset, unsigned 
                           std::uint64_t value, void* device) {
   const auto [cpu, start] = *static_cast<Device*>(device);
   const auto address = static_cast<std::uint32_t>(start + offset);
-  const std::int64_t to_come = cpu->cycles_after_access(address, bytes, true);
+  const std::int64_t to_come = cpu->cycles_after_access(address, bytes);
   hal::host_rank.budget += to_come;
   cpu->bus_.store_device(address, static_cast<std::uint32_t>(value));
   hal::host_rank.budget -= to_come;
 }
 
-std::int64_t Cpu::cycles_after_access(std::uint32_t address, unsigned bytes, bool stores) {
+std::int64_t Cpu::cycles_after_access(std::uint32_t address, unsigned bytes) {
   if (bytes != sizeof(std::uint32_t)) {
     bus_.bad_address(address);
   }
-  // Unicorn does not say which instruction it is. The general registers are current, so it is the
-  // next one that would form this address from them.
-  for (std::uint32_t at = unsearched_; at < block_.end; at += instruction_bytes) {
-    const auto transfer = executable_.instruction_at(at).transfer();
-    if (!transfer || transfer->stores != stores) {
-      continue;
-    }
-    const std::uint32_t first =
-        (transfer->base != 0 ? general(transfer->base) : 0) +
-        (transfer->index ? general(*transfer->index)
-                         : static_cast<std::uint32_t>(transfer->displacement));
-    if (address - first < transfer->bytes) {
-      const std::uint32_t words_left = (first + transfer->bytes - address) / bytes - 1;
-      const std::uint32_t next = at + instruction_bytes;
-      unsearched_ = words_left == 0 ? next : at;
-      const std::uint32_t own_left = executable_.instructions_in({at, next}) > 1 ? words_left : 0;
-      return cycles_per_instruction * (own_left + executable_.instructions_in({next, block_.end}));
-    }
-  }
-  return 0;
+  // Unicorn does not say which instruction it is. One that is not listed counts as the block's
+  // last.
+  block_left_ =
+      std::min(executable_.next_device_access(block_left_) + instruction_bytes, block_.end);
+  return cycles_per_instruction * executable_.instructions_in({block_left_, block_.end});
 }
 
 void Cpu::set_summary_overflow(bool failed) {

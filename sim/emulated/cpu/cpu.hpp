@@ -90,8 +90,7 @@ class Cpu {
 
   template <typename Callback>
   void hook(int type, Callback* callback);
-  [[nodiscard]] std::int64_t cycles_after_access(std::uint32_t address, unsigned bytes,
-                                                 bool stores);
+  [[nodiscard]] std::int64_t cycles_after_access(std::uint32_t address, unsigned bytes);
 
   [[nodiscard]] std::uint32_t get(int name) const;
   void set(int name, std::uint32_t value);
@@ -100,7 +99,7 @@ class Cpu {
   Bus& bus_;
   std::uint32_t preemptible_below_;
   Extent block_;
-  std::uint32_t unsearched_ = 0;  // the first instruction of the block that may yet reach a device
+  std::uint32_t block_left_ = 0;  // from here on, the block has not reached a device
   std::uint32_t pc_;
   std::uint32_t saved_pc_ = 0;
   Stop stop_ = Stop::trap;

@@ -25,6 +25,14 @@ std::string name_in(const ElfFile& file, std::span<const Elf32_Shdr> sections, s
   return file.text_at(std::uint64_t{sections[strings].sh_offset} + index);
 }
 
+const Elf32_Shdr* section_named(const ElfFile& file, const Elf32_Ehdr& header,
+                                std::span<const Elf32_Shdr> sections, std::string_view name) {
+  const auto found = std::ranges::find_if(sections, [&](const Elf32_Shdr& section) {
+    return name_in(file, sections, header.e_shstrndx, section.sh_name) == name;
+  });
+  return found != sections.end() ? &*found : nullptr;
+}
+
 }  // namespace
 
 Executable::Executable(const ElfFile& file)
@@ -32,6 +40,7 @@ Executable::Executable(const ElfFile& file)
   const auto sections = table_of<Elf32_Shdr>(file, header_.e_shoff, header_.e_shnum);
   read_label(file, sections);
   read_segments(file);
+  read_device_accesses(file, sections);
   read_functions(file, sections);
 
   for (const Elf32_Shdr& section : sections) {
@@ -50,10 +59,8 @@ Executable::Executable(const ElfFile& file)
 }
 
 void Executable::read_label(const ElfFile& file, std::span<const Elf32_Shdr> sections) {
-  const auto section = std::ranges::find_if(sections, [&](const Elf32_Shdr& each) {
-    return name_in(file, sections, header_.e_shstrndx, each.sh_name) == ".toroid";
-  });
-  if (header_.e_type != ET_EXEC || section == sections.end()) {
+  const Elf32_Shdr* const section = section_named(file, header_, sections, ".toroid");
+  if (header_.e_type != ET_EXEC || section == nullptr) {
     throw UsageError(
         "cannot run {}: it is for PowerPC, but toroid-cc --target=ppc450 did not link it", path_);
   }
@@ -95,6 +102,18 @@ void Executable::read_segments(const ElfFile& file) {
     image_.resize(std::max(image_.size(), offset + bytes.size()));
     std::ranges::copy(bytes, image_.data() + offset);
   }
+}
+
+void Executable::read_device_accesses(const ElfFile& file, std::span<const Elf32_Shdr> sections) {
+  if (const Elf32_Shdr* const list = section_named(file, header_, sections, ".toroid_devices")) {
+    device_accesses_ =
+        table_of<std::uint32_t>(file, list->sh_offset, list->sh_size / instruction_bytes);
+  }
+  if (!std::ranges::all_of(device_accesses_, [&](std::uint32_t at) { return code_.holds(at); })) {
+    file.refuse_damage();
+  }
+  device_accesses_.push_back(code_.end);
+  std::ranges::sort(device_accesses_);
 }
 
 void Executable::read_functions(const ElfFile& file, std::span<const Elf32_Shdr> sections) {

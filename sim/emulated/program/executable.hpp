@@ -1,6 +1,7 @@
 // A static PowerPC binary, checked and laid out once for all of its ranks.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -63,6 +64,11 @@ class Executable {
            weight_before_[(run.start - code_.start) / instruction_bytes];
   }
 
+  /// The first instruction at or after `address` that the HAL lists as one, or the end of the code.
+  [[nodiscard]] std::uint32_t next_device_access(std::uint32_t address) const {
+    return *std::ranges::lower_bound(device_accesses_, address);
+  }
+
   /// In order of address. A stripped file has none.
   [[nodiscard]] std::span<const Function> functions() const { return functions_; }
   [[nodiscard]] const Function* function_at(std::uint32_t address) const;
@@ -70,6 +76,7 @@ class Executable {
  private:
   void read_label(const ElfFile& file, std::span<const Elf32_Shdr> sections);
   void read_segments(const ElfFile& file);
+  void read_device_accesses(const ElfFile& file, std::span<const Elf32_Shdr> sections);
   void read_functions(const ElfFile& file, std::span<const Elf32_Shdr> sections);
 
   std::string path_;
@@ -80,6 +87,7 @@ class Executable {
   std::vector<char> image_;
   std::vector<Extent> instruction_sections_;
   std::vector<std::uint32_t> weight_before_;
+  std::vector<std::uint32_t> device_accesses_;
   std::vector<Function> functions_;
 };
 

@@ -4,24 +4,9 @@ namespace toroid::sim::ppc {
 namespace {
 
 // Primary opcodes, and then extended ones, by their mnemonics.
-enum : unsigned { twi = 3, sc = 17, branch_group = 19, indexed_group = 31 };
-enum : unsigned {
-  lwz = 32,
-  lwzu,
-  stw = 36,
-  stwu,
-  lmw = 46,
-  stmw,
-  lfd = 50,
-  lfdu,
-  stfd = 54,
-  stfdu
-};
+enum : unsigned { twi = 3, sc = 17, branch_group = 19, indexed_group = 31, lmw = 46, stmw = 47 };
 enum : unsigned { tw = 4, lwzx = 23, rfi = 50, mfmsr = 83, mtmsr = 146, wrteei = 163 };
 enum : unsigned { mfspr = 339, mftb = 371, mtspr = 467, lswi = 597, stswi = 725, mbar = 854 };
-
-/// The extended opcode of a load's or store's indexed form follows from its primary opcode.
-constexpr unsigned indexed_step = 32;
 
 constexpr unsigned time_base_low = 268;
 constexpr unsigned time_base_high = 269;
@@ -63,36 +48,6 @@ Special Instruction::special() const {
       return Special::write_enable_immediate;
     default:
       return Special::none;
-  }
-}
-
-std::optional<Transfer> Instruction::transfer() const {
-  Transfer transfer{false, 4, ra(), std::nullopt, static_cast<std::int16_t>(word_)};
-  unsigned plain_form = opcode();
-  if (opcode() == indexed_group && extended_opcode() % indexed_step == lwzx) {
-    plain_form = lwz + extended_opcode() / indexed_step;
-    transfer.index = rb();
-  }
-  transfer.stores = plain_form == stw || plain_form == stwu || plain_form == stmw ||
-                    plain_form == stfd || plain_form == stfdu;
-  switch (plain_form) {
-    case lmw:
-    case stmw:
-      transfer.bytes = 4 * weight();
-      return transfer;
-    case lfd:
-    case lfdu:
-    case stfd:
-    case stfdu:
-      transfer.bytes = 8;
-      return transfer;
-    case lwz:
-    case lwzu:
-    case stw:
-    case stwu:
-      return transfer;
-    default:
-      return std::nullopt;
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 namespace toroid::sim::ppc {
 
@@ -26,15 +25,6 @@ enum class Special : std::uint8_t {
   return_from_interrupt,
 };
 
-/// A load or store. Its address is (base == 0 ? 0 : r[base]) + (index ? r[*index] : displacement).
-struct Transfer {
-  bool stores;
-  unsigned bytes;
-  unsigned base;
-  std::optional<unsigned> index;
-  std::int32_t displacement;
-};
-
 class Instruction {
  public:
   explicit constexpr Instruction(std::uint32_t word) : word_{word} {}
@@ -46,9 +36,6 @@ class Instruction {
   [[nodiscard]] constexpr unsigned special_register() const { return rb() << 5 | ra(); }
 
   [[nodiscard]] Special special() const;
-
-  /// Only those of whole words, which are all that a device accepts.
-  [[nodiscard]] std::optional<Transfer> transfer() const;
 
   /// How many instructions it counts as: load- and store-multiple cost one for each word.
   [[nodiscard]] unsigned weight() const;

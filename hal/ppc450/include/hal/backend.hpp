@@ -12,16 +12,37 @@ namespace toroid::hal {
 static_assert(sizeof(Waiting) == sizeof(abi::WaitingNote) &&
               offsetof(Waiting, tag) == offsetof(abi::WaitingNote, tag));
 
-/// Devices are mapped guarded and uncached, which keeps accesses to them in order.
-inline volatile std::uint32_t& device_word(std::uint32_t address) {
-  return *reinterpret_cast<volatile std::uint32_t*>(address);  // NOLINT(performance-no-int-to-ptr)
+// Devices are mapped guarded and uncached, which keeps accesses to them in order. The file lists
+// each instruction that makes one, in a section that is not loaded, so that an emulator can time
+// it.
+#define TOROID_DEVICE_ACCESS(instruction)                                             \
+  ".Ldevice%=: " instruction                                                          \
+  "\n.pushsection .toroid_devices, \"?o\", @progbits, .Ldevice%=\n.long .Ldevice%=\n" \
+  ".popsection"
+
+inline std::uint32_t& device_word(std::uint32_t address) {
+  return *reinterpret_cast<std::uint32_t*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+inline std::uint32_t load_device(std::uint32_t address) {
+  std::uint32_t value = 0;
+  __asm__ __inline__ volatile(TOROID_DEVICE_ACCESS("lwz%X1 %0, %1")
+                              : "=r"(value)
+                              : "m"(device_word(address)));
+  return value;
+}
+
+inline void store_device(std::uint32_t address, std::uint32_t value) {
+  __asm__ __inline__ volatile(TOROID_DEVICE_ACCESS("stw%X0 %1, %0")
+                              : "=m"(device_word(address))
+                              : "r"(value));
 }
 
 inline std::uint32_t read(RegisterAddress address) {
-  return device_word(abi::node_registers + static_cast<std::uint32_t>(address));
+  return load_device(abi::node_registers + static_cast<std::uint32_t>(address));
 }
 inline void write(RegisterAddress address, std::uint32_t value) {
-  device_word(abi::node_registers + static_cast<std::uint32_t>(address)) = value;
+  store_device(abi::node_registers + static_cast<std::uint32_t>(address), value);
 }
 
 inline void write_barrier() { __asm__ volatile("mbar" : : : "memory"); }
