@@ -15,6 +15,8 @@ class Chain {
 
   [[nodiscard]] bool empty() const { return first_ == nullptr; }
   [[nodiscard]] Item& front() const { return *first_; }
+  /// Null if it is empty.
+  [[nodiscard]] Item* first() const { return first_; }
 
   void push_back(Item& item) {
     item.next = nullptr;

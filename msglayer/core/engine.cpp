@@ -5,50 +5,36 @@
 #include "dma/counter.hpp"
 #include "protocols/eager.hpp"
 #include "protocols/rendezvous.hpp"
-#include "protocols/short.hpp"
 
 namespace toroid::msg {
 
-unsigned Engine::advance() {
-  // A steady stream of packets must not keep a non-blocking call from returning.
-  constexpr unsigned most_packets = 32;
+constinit const decltype(Engine::receivers) Engine::receivers{
+    nullptr, receive_eager_start, receive_eager_data, receive_offer, receive_offer_taken};
 
-  if (advancing_) [[unlikely]] {
-    return 0;
+unsigned Engine::advance() { return state_.advancing ? 0 : advance_from_rest(); }
+
+/// It sleeps with the loop already set up, so that the packet that wakes it is served at once.
+void Engine::advance_or_sleep(const hal::Waiting& note) {
+  if (std::exchange(state_.advancing, true)) [[unlikely]] {
+    hal::wait_for_event(note);
+    return;
   }
-  advancing_ = true;
-  unsigned events = 0;
-  for (; events < most_packets && inbox_.has_packet(); ++events) {
-    receive(inbox_.front());
-    inbox_.pop();
+  if (make_progress() == 0) {
+    hal::wait_for_event(note);
+    make_progress();
   }
-  if (work_ != 0) {
-    // Counters are read first and acted on last, so a get never finishes before an earlier send.
-    const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
-    events += advance_outlets();
-    events += advance_counters(landed);
-    events += call_completions();
-  }
-  advancing_ = false;
-  return events;
+  state_.advancing = false;
 }
 
-inline void Engine::receive(const dma::Packet& packet) {
-  const auto type = static_cast<wire::Type>(packet[wire::type]);
-  if (type == wire::Type::short_message) [[likely]] {
-    receive_short(*this, packet);
-  } else if (type == wire::Type::eager_data) {
-    receive_eager_data(*this, packet);
-  } else if (type == wire::Type::eager_start) {
-    receive_eager_start(*this, packet);
-  } else if (type == wire::Type::offer) {
-    receive_offer(*this, packet);
-  } else {
-    receive_offer_taken(*this, packet);
-  }
+unsigned Engine::advance_work() {
+  // Counters are read first and acted on last, so a get never finishes before an earlier send.
+  const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
+  unsigned events = advance_outlets();
+  events += advance_counters(landed);
+  return events + call_completions();
 }
 
-unsigned Engine::advance_outlets() {
+inline unsigned Engine::advance_outlets() {
   unsigned events = 0;
   for (std::uint32_t rest = work_ & outlet_work; rest != 0; rest &= rest - 1) {
     const auto way = static_cast<unsigned>(std::countr_zero(rest));
@@ -60,7 +46,7 @@ unsigned Engine::advance_outlets() {
   return events;
 }
 
-unsigned Engine::advance_counters(std::uint32_t landed) {
+inline unsigned Engine::advance_counters(std::uint32_t landed) {
   if (landed == 0) {
     return 0;
   }
@@ -71,7 +57,7 @@ unsigned Engine::advance_counters(std::uint32_t landed) {
   return events;
 }
 
-unsigned Engine::call_completions() {
+inline unsigned Engine::call_completions() {
   // Those that the completions themselves finish wait for the next call, for the same reason.
   Operation* operation = finished_.take_all();
   work_ &= ~finished_work;

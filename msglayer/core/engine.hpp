@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "core/get_counters.hpp"
 #include "core/message.hpp"
@@ -22,14 +23,28 @@ class Engine {
   /// Runs handlers and completions, and returns how many things happened. It never waits.
   unsigned advance();
 
+  /// The same with no call, if `is_at_rest()`. With nothing else to do, it looks for a packet that
+  /// many more times: a look costs a fraction of a call, so one that polls is answered sooner.
+  template <unsigned MoreLooks = 0>
+  [[gnu::always_inline]] unsigned advance_from_rest() {
+    state_.advancing = true;
+    const unsigned events = make_progress<MoreLooks>();
+    state_.advancing = false;
+    return events;
+  }
+
+  /// While it is false, nothing can interrupt a caller, which need mask nothing.
+  [[nodiscard]] bool is_interruptible() const { return state_.interruptible; }
+  void set_interruptible(bool interruptible) { state_.interruptible = interruptible; }
+  /// Neither interruptible nor advancing.
+  [[nodiscard]] bool is_at_rest() const { return std::bit_cast<std::uint16_t>(state_) == 0; }
+
   /// Advances until `finished()`, asleep when there is nothing to do. `describe()` gives a
   /// hal::Waiting.
   template <typename Finished, typename Describe>
   void wait_until(Finished finished, Describe describe) {
     while (!finished()) {
-      if (advance() == 0) {
-        hal::wait_for_event(describe());
-      }
+      advance_or_sleep(describe());
     }
   }
 
@@ -54,14 +69,15 @@ class Engine {
 
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] Peer& peer(Rank rank) { return peers_[rank]; }
+  /// It needs no search, and may be another rank's: see Peers::likeliest.
+  [[nodiscard]] Peer& likeliest_peer(Rank rank) const { return peers_.likeliest(rank); }
   [[nodiscard]] BlockPool& pool() { return pool_; }
   [[nodiscard]] bool has_work() const { return work_ != 0; }
 
   /// A copy of `peer` that is reached by a route of the caller's own.
   [[nodiscard]] Peer peer_by_way(Peer peer, torus::Route route, torus::Direction first_hop) {
     peer.route = route;
-    peer.way = static_cast<std::uint8_t>(torus::index_of(first_hop));
-    peer.outlet = &outlets_[peer.way];
+    peers_.set_way(peer, torus::index_of(first_hop));
     return peer;
   }
 
@@ -84,6 +100,12 @@ class Engine {
     work_ |= finished_work;
   }
 
+  /// The same, once the DMA engine has read all that has been pushed for `peer`.
+  void finish_on_retirement(const Peer& peer, Operation& operation) {
+    work_ |= 1U << peer.way;
+    peer.outlet->finish_on_retirement(operation);
+  }
+
   /// The same, but after that of every operation that has used the peer's outlet before it.
   void finish_in_turn(const Peer& peer, Operation& operation) {
     if (peer.outlet->has_unread()) {
@@ -93,24 +115,12 @@ class Engine {
     }
   }
 
+  [[nodiscard]] NewestArrival& newest_arrival() { return newest_arrival_; }
   [[nodiscard]] GetCounters& counters() { return counters_; }
   [[nodiscard]] PinCache& pins() { return pins_; }
 
   [[nodiscard]] const Handler& handler_for(const dma::Packet& packet) const {
     return *handlers_[packet[wire::dispatch]];
-  }
-
-  /// Local memory, as a descriptor names it.
-  [[nodiscard]] dma::Location source_at(const void* memory) const {
-    return layout::anywhere(job_.place.core, hal::bus_address(memory));
-  }
-
-  /// The header of a packet from this rank to `peer`'s reception FIFO.
-  [[nodiscard]] torus::Header header_to(const Peer& peer, wire::Type type,
-                                        std::uint32_t last_word) const {
-    return dma::fifo_header(
-        peer.route, peer.inbox,
-        wire::typed(type, wire::way.pack(peer.way) | torus::index_of(job_.rank)), last_word);
   }
 
  private:
@@ -119,15 +129,79 @@ class Engine {
   static constexpr std::uint32_t counter_work = 1U << layout::ways;
   static constexpr std::uint32_t finished_work = counter_work << 1;
 
-  void receive(const dma::Packet& packet);
+  /// By wire::Type.
+  static const std::array<void (*)(Engine&, const dma::Packet&), 5> receivers;
+
+  template <unsigned MoreLooks = 0>
+  [[gnu::always_inline]] unsigned make_progress() {
+    // A steady stream of packets must not keep a non-blocking call from returning.
+    constexpr unsigned most_packets = 32;
+
+    unsigned events = 0;
+    if (!inbox_.has_packet()) {
+      if (work_ != 0) {
+        return advance_work();
+      }
+      if (!inbox_.has_packet_within<MoreLooks>()) {
+        return 0;
+      }
+      // It has only just come, so it is alone, unless it is part of a longer message.
+      const dma::Packet& packet = inbox_.front();
+      if (holds_short(packet)) [[likely]] {
+        receive_short(packet);
+        inbox_.pop();
+        return 1;
+      }
+      receive_other(packet);
+      inbox_.pop();
+      if (!inbox_.has_packet()) {
+        return 1;
+      }
+      events = 1;
+    }
+    do {
+      receive(inbox_.front());
+      inbox_.pop();
+      ++events;
+    } while (inbox_.has_packet() && events < most_packets);
+    return work_ == 0 ? events : events + advance_work();
+  }
+
+  [[gnu::always_inline]] void receive(const dma::Packet& packet) {
+    if (holds_short(packet)) [[likely]] {
+      receive_short(packet);
+    } else {
+      receive_other(packet);
+    }
+  }
+
+  static bool holds_short(const dma::Packet& packet) {
+    return static_cast<wire::Type>(packet[wire::type]) == wire::Type::short_message;
+  }
+
+  void receive_short(const dma::Packet& packet) const {
+    const Handler& handler = handler_for(packet);
+    handler.on_packet(handler, packet);
+  }
+
+  void receive_other(const dma::Packet& packet) { receivers[packet[wire::type]](*this, packet); }
+
+  void advance_or_sleep(const hal::Waiting& note);
+
+  unsigned advance_work();
   unsigned advance_outlets();
   unsigned advance_counters(std::uint32_t landed);
   unsigned call_completions();
 
   dma::ReceptionFifo inbox_;
   std::uint32_t work_ = 0;
-  bool advancing_ = false;
+  struct alignas(std::uint16_t) {
+    bool advancing;
+    bool interruptible;
+  } state_{};
+  NewestArrival newest_arrival_;
   Job job_;
+
   BlockPool pool_;
   std::array<Outlet, layout::ways> outlets_;
   Peers peers_;

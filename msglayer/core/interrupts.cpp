@@ -17,6 +17,7 @@ void Interrupts::withdraw() {
 }
 
 void Interrupts::enable(bool on) {
+  engine_.set_interruptible(on);
   hal::set_interrupt_handler(on ? serve : nullptr);
   write(hal::group_register::interrupt_enable, on ? 1 : 0);
 }

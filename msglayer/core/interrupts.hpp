@@ -9,6 +9,7 @@ class Interrupts {
  public:
   explicit Interrupts(Engine& engine) : engine_{engine} {}
 
+  /// The first request must not come from a handler, which may be running with nothing masked.
   void request();
   void withdraw();
 

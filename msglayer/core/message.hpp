@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/peers.hpp"
+#include "dma/reception_fifo.hpp"
 
 namespace toroid::msg {
 
@@ -49,7 +50,7 @@ struct EagerReceive {
 
   // Set by the protocol.
   std::uint32_t bytes;
-  std::uint32_t way;
+  std::uint32_t stream;  ///< The header word that tells its packets from all others.
   EagerReceive* next;
 
   EagerReceive& into(void* memory, std::uint32_t room, Completion when_done) {
@@ -60,6 +61,15 @@ struct EagerReceive {
   }
 };
 
+/// The eager message that began to arrive last, and fits its buffer. Others hang from their peers'
+/// records.
+struct NewestArrival {
+  static constexpr std::uint32_t none = 0;
+  std::uint32_t stream = none;
+  std::uint32_t bytes = 0;
+  EagerReceive* receive = nullptr;
+};
+
 /// A sender's invitation to fetch a message. A handler may keep a copy, and accept it later.
 struct Offer {
   Rank source;
@@ -68,6 +78,11 @@ struct Offer {
   std::uint64_t cookie;
 };
 
+struct Handler;
+
+/// Calls `handler.on_short` with what the packet holds.
+void open_short_packet(const Handler& handler, const dma::Packet& packet);
+
 /// Handlers run only inside `Engine::advance`, in the order in which each peer sent. They may send,
 /// but cannot wait: while one runs, `advance` does nothing.
 struct Handler {
@@ -75,6 +90,8 @@ struct Handler {
   EagerReceive& (*on_eager)(void* context, const Envelope& envelope);
   void (*on_offer)(void* context, const Envelope& envelope, const Offer& offer);
   void* context;
+  /// A short message comes here first. A handler in a hurry reads the packet for itself.
+  void (*on_packet)(const Handler& handler, const dma::Packet& packet) = open_short_packet;
 };
 
 }  // namespace toroid::msg

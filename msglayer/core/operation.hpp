@@ -39,6 +39,7 @@ struct Operation {
 class Backlog {
  public:
   [[nodiscard]] bool empty() const { return waiting_.empty(); }
+  [[nodiscard]] const Operation* first() const { return waiting_.first(); }
 
   void submit(Engine& engine, Operation& operation, Operation::Step step) {
     if (!empty() || !step(engine, operation)) {

@@ -7,6 +7,7 @@ namespace toroid::msg {
 
 void Outlet::open(unsigned core, unsigned way, const dma::RingShape& shape) {
   fifo_.open(layout::outlet_fifo(core, way), dma::priority_lane(way), shape);
+  wide_counter_ = layout::wide_counter(core);
   staging_ = static_cast<Staging*>(hal::allocate(shape.slots * sizeof(Staging)));
 }
 

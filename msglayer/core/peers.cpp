@@ -52,15 +52,22 @@ Peers::Peers(const Job& job, Outlet* outlets, BlockPool& pool)
       shift_{first_shift},
       job_{job},
       outlets_{outlets},
-      pool_{pool} {}
+      pool_{pool} {
+  recent_.fill(&meet(job.rank));
+}
+
+void Peers::set_way(Peer& peer, unsigned way) const {
+  peer.way = static_cast<std::uint8_t>(way);
+  peer.outlet = &outlets_[way];
+  peer.origin = wire::way.pack(way) | torus::index_of(job_.rank);
+}
 
 Peer& Peers::search(Rank rank) {
-  for (Peer* peer = buckets_[bucket_of(rank)]; peer != nullptr; peer = peer->next) {
-    if (peer->rank == rank) {
-      return *peer;
-    }
+  Peer* peer = buckets_[bucket_of(rank)];
+  while (peer != nullptr && peer->rank != rank) {
+    peer = peer->next;
   }
-  return meet(rank);
+  return *(recent_[recent_slot(rank)] = peer != nullptr ? peer : &meet(rank));
 }
 
 Peer& Peers::meet(Rank rank) {
@@ -73,10 +80,10 @@ Peer& Peers::meet(Rank rank) {
   peer.rank = rank;
   peer.route = torus::Route{place.node};
   peer.core = static_cast<std::uint8_t>(place.core);
-  peer.inbox = layout::inbox(place.core);
-  peer.way = way_between(job_.shape, job_.place.node, place.node);
+  peer.delivery =
+      dma::fifo_header({}, layout::inbox(place.core), 0, 0).words[hal::header::kind.word];
   peer.way_back = way_between(job_.shape, place.node, job_.place.node);
-  peer.outlet = &outlets_[peer.way];
+  set_way(peer, way_between(job_.shape, job_.place.node, place.node));
   insert(peer);
   return peer;
 }

@@ -1,9 +1,11 @@
 // What a rank knows of each other rank. A record appears at first contact, and stays put.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "core/operation.hpp"
+#include "core/wire.hpp"
 #include "dma/descriptor.hpp"
 #include "memory/block_pool.hpp"
 #include "torus/rank_map.hpp"
@@ -14,25 +16,32 @@ using torus::Rank;
 
 class Outlet;
 struct EagerReceive;
-struct Account;
 struct Order;
+
+/// What tagged/credits.hpp keeps of each peer. It starts as zeroes.
+struct Account {
+  std::int32_t spent;     ///< Pushed to the peer, less what it has paid back or granted.
+  std::uint32_t owed;     ///< What the peer may push again, and has yet to be told.
+  std::uint32_t granted;  ///< What the peer has been allowed beyond its equal share.
+};
 
 struct Peer {
   Peer* next;
-  Rank rank;
-  torus::Route route;
   Outlet* outlet;
-  dma::ReceptionFifoId inbox;
+  /// Messages that are part way here: at most one for each of the peer's outlets.
+  EagerReceive* arriving;
+  Order* order;  ///< DCMF adds it at first need.
+
+  Rank rank;
+  // The first three words of the header of a packet for the peer's reception FIFO.
+  torus::Route route;
+  std::uint32_t delivery;
+  std::uint32_t origin;
+
+  Account account;
   std::uint8_t core;
   std::uint8_t way;
   std::uint8_t way_back;
-
-  /// Messages that are part way here: at most one for each of the peer's outlets.
-  EagerReceive* arriving;
-
-  // The layers above add these when they first need them.
-  Account* account;
-  Order* order;
   bool has_unconfirmed_sends;
 };
 
@@ -58,13 +67,24 @@ class Peers {
   Peers(const Job& job, Outlet* outlets, BlockPool& pool);
 
   [[nodiscard]] Peer& operator[](Rank rank) {
-    Peer* const first = buckets_[bucket_of(rank)];
-    return first != nullptr && first->rank == rank ? *first : search(rank);
+    Peer& guess = likeliest(rank);
+    return guess.rank == rank ? guess : search(rank);
   }
 
+  /// The record of `rank` if that has been looked up lately, and otherwise some other.
+  [[nodiscard]] Peer& likeliest(Rank rank) const { return *recent_[recent_slot(rank)]; }
+
+  /// From now on, `peer` is reached by this first hop.
+  void set_way(Peer& peer, unsigned way) const;
+
  private:
-  /// Neighbours' ranks often differ by multiples of a power of two, which a plain mask would pile
-  /// up.
+  static constexpr unsigned recent_bits = 6;
+
+  // Neighbours' ranks often differ by multiples of a power of two, which a plain mask would pile
+  // up. The short multiplier takes one instruction, where the long one takes three.
+  [[nodiscard]] static std::uint32_t recent_slot(Rank rank) {
+    return torus::index_of(rank) * 0x61c9U >> (16 - recent_bits) & ((1U << recent_bits) - 1);
+  }
   [[nodiscard]] std::uint32_t bucket_of(Rank rank) const {
     return torus::index_of(rank) * 0x9e3779b1U >> shift_;
   }
@@ -74,6 +94,7 @@ class Peers {
   void insert(Peer& peer);
   void double_buckets();
 
+  std::array<Peer*, 1U << recent_bits> recent_;
   Peer** buckets_;
   unsigned shift_;
   std::uint32_t count_ = 0;

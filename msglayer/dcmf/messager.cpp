@@ -55,10 +55,22 @@ unsigned DCMF_Messager_finalize() {
   return std::exchange(messager.finalized, true) ? 0 : 1;
 }
 
-unsigned(DCMF_Messager_advance)() {
-  static constexpr hal::Waiting note{"DCMF_Messager_advance"};
+namespace {
+
+[[gnu::noinline]] unsigned advance_masked() {
   const hal::InterruptMask mask;
-  const unsigned events = toroid::msg::Stack::current_or_start().engine.advance();
+  return toroid::msg::Stack::current_or_start().engine.advance();
+}
+
+}  // namespace
+
+unsigned(DCMF_Messager_advance)() {
+  constexpr unsigned more_looks = 32;
+  static constexpr hal::Waiting note{"DCMF_Messager_advance"};
+  toroid::msg::Stack* const stack = toroid::msg::Stack::current();
+  const unsigned events = stack != nullptr && stack->engine.is_at_rest()
+                              ? stack->engine.advance_from_rest<more_looks>()
+                              : advance_masked();
   if (events == 0) {
     hal::polled_in_vain(note);
   }
@@ -73,6 +85,10 @@ DCMF_Result DCMF_Messager_configure(DCMF_Configure_t* want, DCMF_Configure_t* go
   const hal::InterruptMask mask;
   Messager& messager = Messager::get();
   if (want != nullptr) {
+    if (want->interrupts == DCMF_INTERRUPTS_ON && !messager.engine.is_interruptible() &&
+        !messager.engine.is_at_rest()) {
+      hal::abort_job(1, "DCMF_Messager_configure: interrupts cannot be turned on from a callback");
+    }
     messager.set_interrupts(want->interrupts == DCMF_INTERRUPTS_ON);
   }
   if (got != nullptr) {

@@ -10,6 +10,18 @@ Reception& place(void* context, const msg::Envelope& envelope) {
   return receiver.place(receiver, envelope);
 }
 
+/// Whatever can be decided while the data are on their way is decided here.
+msg::Completion completion_for(Reception& reception) {
+  if (reception.confirms || reception.callback.function == nullptr) {
+    return msg::completion_of<&Reception::finish>(reception);
+  }
+  return {[](void* context) {
+            const auto& callback = *static_cast<const DCMF_Callback_t*>(context);
+            callback.function(callback.clientdata, nullptr);
+          },
+          &reception.callback};
+}
+
 void on_short(void* context, const msg::Envelope& envelope, const std::byte* data) {
   Reception& reception = place(context, envelope);
   hal::copy(reception.buffer, data, reception.capacity);
@@ -18,15 +30,14 @@ void on_short(void* context, const msg::Envelope& envelope, const std::byte* dat
 
 msg::EagerReceive& on_eager(void* context, const msg::Envelope& envelope) {
   Reception& reception = place(context, envelope);
-  return reception.eager.into(reception.buffer, reception.capacity,
-                              msg::completion_of<&Reception::finish>(reception));
+  return reception.eager.into(reception.buffer, reception.capacity, completion_for(reception));
 }
 
 void on_offer(void* context, const msg::Envelope& envelope, const msg::Offer& offer) {
   Reception& reception = place(context, envelope);
   reception.is_rendezvous = true;
   accept(reception.messager->engine, reception.get, offer, reception.buffer, reception.capacity,
-         msg::completion_of<&Reception::finish>(reception));
+         completion_for(reception));
 }
 
 }  // namespace

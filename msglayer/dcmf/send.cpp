@@ -2,6 +2,7 @@
 #include "dcmf/send.hpp"
 
 #include "dcmf/receive.hpp"
+#include "protocols/eager.hpp"
 #include "protocols/short.hpp"
 
 namespace toroid::dcmf {
@@ -12,7 +13,21 @@ struct SendRegistration : Receiver {
   DCMF_Send_Configuration_t configuration;
   msg::Engine* engine;
   std::uint32_t short_limit;
+  // A message with fewer bytes than these is pushed in place: at all, and as one packet if it has
+  // no info.
+  std::size_t in_place_below;
+  std::size_t short_in_place_below;
   msg::Handler confirming_handler;
+
+  [[nodiscard]] msg::Message message(const DCQuad* info, unsigned quads, const char* data,
+                                     std::size_t bytes) const {
+    return {dispatch, info, quads * static_cast<std::uint32_t>(sizeof(DCQuad)), data,
+            static_cast<std::uint32_t>(bytes)};
+  }
+
+  [[nodiscard]] bool wants_confirmation(DCMF_Consistency consistency) const {
+    return consistency == DCMF_SEQUENTIAL_CONSISTENCY && messager->sequencer.is_one_sided();
+  }
 
   [[nodiscard]] msg::Dispatch confirming_dispatch() const {
     return static_cast<msg::Dispatch>(static_cast<unsigned>(dispatch) + 1);
@@ -66,6 +81,10 @@ void on_short(void* context, const msg::Envelope& envelope, const std::byte* dat
                               envelope.bytes);
 }
 
+void on_packet(const msg::Handler& handler, const dma::Packet& packet) {
+  on_short(handler.context, msg::envelope_of_short(packet), &msg::extra_in<std::byte>(packet));
+}
+
 void on_short_to_confirm(void* context, const msg::Envelope& envelope, const std::byte* data) {
   on_short(context, envelope, data);
   send_registration(context).messager->sequencer.notify(envelope.source,
@@ -86,9 +105,28 @@ bool sends_may_pass(const msg::Peer& peer) {
 
 struct SendRequest : Request {
   const SendRegistration* registration;
-  bool sequential;
+  DCMF_Consistency consistency;
   Turn turn;
   msg::Send send;
+
+  [[nodiscard]] bool sequential() const { return consistency == DCMF_SEQUENTIAL_CONSISTENCY; }
+
+  /// DCMF_Send has set `callback` and `consistency`.
+  [[gnu::always_inline]] void fill(const SendRegistration& through, msg::Peer& peer,
+                                   const msg::Message& message) {
+    launch = admit;
+    messager = through.messager;
+    registration = &through;
+    send.prepare(peer, message, msg::short_protocol);
+  }
+
+  /// Where they can, the packets go first, and the request is filled in while they travel.
+  [[gnu::always_inline]] void note_sent(const SendRegistration& through, msg::Peer& peer,
+                                        const msg::Message& message) {
+    fill(through, peer, message);
+    peer.has_unconfirmed_sends |= sequential();
+    send.done = callback_of(*this);
+  }
 
   static void admit(Request& request) {
     auto& self = static_cast<SendRequest&>(request);
@@ -97,24 +135,82 @@ struct SendRequest : Request {
     send.protocol = &self.registration->protocol_for(send.message);
 
     Turn::Kind kind = Turn::Kind::send;
-    if (self.sequential && send.protocol == &msg::rendezvous_protocol) {
+    if (self.sequential() && send.protocol == &msg::rendezvous_protocol) {
       kind = Turn::Kind::rendezvous;
-    } else if (self.sequential && sequencer.is_one_sided()) {
+    } else if (self.registration->wants_confirmation(self.consistency)) {
       kind = Turn::Kind::confirmed_send;
     }
     send.message.dispatch = kind == Turn::Kind::send ? self.registration->dispatch
                                                      : self.registration->confirming_dispatch();
     if (kind == Turn::Kind::send && sends_may_pass(*send.peer)) {
-      send.peer->has_unconfirmed_sends |= self.sequential;
+      send.peer->has_unconfirmed_sends |= self.sequential();
       self.start();
     } else {
-      sequencer.admit(self.turn, *send.peer, kind, self.sequential,
+      sequencer.admit(self.turn, *send.peer, kind, self.sequential(),
                       msg::completion_of<&SendRequest::start>(self));
     }
   }
 
   void start() { send.start(messager->engine, callback_of(*this)); }
 };
+
+/// Checks every argument, and serves any message.
+[[gnu::noinline]] DCMF_Result send_any(const DCMF_Protocol_t* protocol, SendRequest& self,
+                                       const DCQuad* msginfo, unsigned count, size_t rank,
+                                       size_t bytes, const char* src) {
+  constexpr const char* name = "DCMF_Send";
+  const hal::InterruptMask mask;
+  const auto& registration = registered<SendRegistration>(protocol, Registration::Kind::send, name);
+  require_message(name, bytes, count);
+  msg::Engine& engine = *registration.engine;
+  msg::Peer& peer = peer_at(engine, rank, name);
+  msg::Message message = registration.message(msginfo, count, src, bytes);
+
+  if (registration.wants_confirmation(self.consistency) || !sends_may_pass(peer) ||
+      !peer.outlet->is_clear(msg::eager_slots)) [[unlikely]] {
+    self.fill(registration, peer, message);
+    SendRequest::admit(self);
+  } else if (bytes <=
+             std::min(registration.short_limit, hal::size::payload_bytes - message.info_bytes)) {
+    post_short(peer, message);
+    self.note_sent(registration, peer, message);
+    if (self.callback.function != nullptr) {
+      engine.finish_in_turn(peer, self.send);
+    }
+  } else if (bytes < registration.in_place_below) {
+    post_eager(peer, message, src);
+    self.note_sent(registration, peer, message);
+    engine.finish_on_retirement(peer, self.send);
+  } else {
+    self.fill(registration, peer, message);
+    SendRequest::admit(self);
+  }
+  return DCMF_SUCCESS;
+}
+
+/// A message with no info, for a recent peer, with nothing in its way, needs no copy and no call.
+template <bool IsShort>
+[[gnu::always_inline]] inline DCMF_Result send_in_place(const DCMF_Protocol_t* protocol,
+                                                        SendRequest& self, size_t rank,
+                                                        size_t bytes, const char* src) {
+  const auto& registration = *reinterpret_cast<const SendRegistration*>(protocol);
+  msg::Peer& peer = registration.engine->likeliest_peer(static_cast<msg::Rank>(rank));
+  msg::Outlet& outlet = *peer.outlet;
+  if (registration.wants_confirmation(self.consistency) ||
+      !hal::all_zero(torus::index_of(peer.rank) ^ rank, registration.engine->is_interruptible(),
+                     peer.order, outlet.backlog().first()) ||
+      !outlet.has_known_room(IsShort ? 1 : msg::eager_slots)) [[unlikely]] {
+    return send_any(protocol, self, nullptr, 0, rank, bytes, src);
+  }
+  if constexpr (IsShort) {
+    post_short_in_place(peer, registration.message(nullptr, 0, src, bytes));
+  } else {
+    post_eager(peer, registration.message(nullptr, 0, src, bytes), src);
+  }
+  self.note_sent(registration, peer, registration.message(nullptr, 0, src, bytes));
+  registration.engine->finish_on_retirement(peer, self.send);
+  return DCMF_SUCCESS;
+}
 
 struct Piece {
   Messager* messager;
@@ -146,8 +242,10 @@ void send_piece(Messager& messager, msg::Peer& to, bool own_route, const msg::Me
                 const msg::Protocol& protocol, bool sequential, Multisend* whole) {
   const bool may_pass = own_route || sends_may_pass(to);
   to.has_unconfirmed_sends |= may_pass && sequential;
-  if (may_pass && &protocol == &msg::short_protocol &&
-      try_send_short(messager.engine, to, message)) {
+  // With no request to lend, a copy costs less than waiting for the buffer to be read.
+  const bool is_short =
+      &protocol == &msg::short_protocol || &protocol == &msg::short_in_place_protocol;
+  if (may_pass && is_short && try_send_short(to, message)) {
     return;
   }
   auto& piece = messager.engine.pool().make<Piece>();
@@ -180,14 +278,19 @@ DCMF_Result DCMF_Send_register(DCMF_Protocol_t* protocol,
   auto& registration = register_in<SendRegistration>(protocol, Registration::Kind::send);
   registration.configuration = *configuration;
   registration.engine = &registration.messager->engine;
-  registration.short_limit = configuration->protocol == DCMF_RZV_SEND_PROTOCOL
-                                 ? 0
-                                 : registration.engine->job().tuning.short_limit;
+  const msg::Job& job = registration.engine->job();
+  const bool pushes = configuration->protocol != DCMF_RZV_SEND_PROTOCOL;
+  registration.short_limit = pushes ? job.tuning.short_limit : 0;
+  registration.in_place_below =
+      pushes && goes_in_place(job, 0) ? std::size_t{job.tuning.eager_limit} + 1 : 0;
+  registration.short_in_place_below =
+      std::min<std::size_t>(registration.in_place_below, registration.short_limit + 1);
   registration.place = place_send;
   registration.listen(2);
   registration.confirming_handler = registration.handler;
   if (configuration->cb_recv_short != nullptr) {
     registration.handler.on_short = on_short;
+    registration.handler.on_packet = on_packet;
     registration.confirming_handler.on_short = on_short_to_confirm;
   }
   registration.messager->stack.early_messages.set_handler(registration.confirming_dispatch(),
@@ -198,38 +301,20 @@ DCMF_Result DCMF_Send_register(DCMF_Protocol_t* protocol,
 DCMF_Result DCMF_Send(DCMF_Protocol_t* protocol, DCMF_Request_t* request, DCMF_Callback_t cb_done,
                       DCMF_Consistency consistency, size_t rank, size_t bytes, const char* src,
                       const DCQuad* msginfo, unsigned count) {
-  constexpr const char* name = "DCMF_Send";
-  const hal::InterruptMask mask;
-  const auto& registration = registered<SendRegistration>(protocol, Registration::Kind::send, name);
-  msg::Engine& engine = *registration.engine;
-  require_message(name, bytes, count);
-  msg::Peer& peer = peer_at(engine, rank, name);
-  const msg::Message message{registration.dispatch, msginfo,
-                             count * static_cast<std::uint32_t>(sizeof(DCQuad)), src,
-                             static_cast<std::uint32_t>(bytes)};
-  const bool sequential = consistency == DCMF_SEQUENTIAL_CONSISTENCY;
-
-  // The packet goes first. The request is filled in while it is on its way.
-  const bool sent =
-      bytes <= std::min(registration.short_limit, hal::size::payload_bytes - message.info_bytes) &&
-      !(sequential && registration.messager->sequencer.is_one_sided()) && sends_may_pass(peer) &&
-      try_send_short(engine, peer, message);
-
+  const auto& registration = *reinterpret_cast<const SendRegistration*>(protocol);
   auto& self = build_in<SendRequest>(request);
-  static_cast<Request&>(self) = {SendRequest::admit, registration.messager, cb_done};
-  self.registration = &registration;
-  self.sequential = sequential;
-  self.send.prepare(peer, message, msg::short_protocol);
-  if (!sent) {
-    SendRequest::admit(self);
-    return DCMF_SUCCESS;
+  self.consistency = consistency;
+  self.callback.function = cb_done.function;
+  self.callback.clientdata = cb_done.clientdata;
+  if (count == 0 && registration.kind == Registration::Kind::send) [[likely]] {
+    if (bytes < registration.short_in_place_below) [[likely]] {
+      return send_in_place<true>(protocol, self, rank, bytes, src);
+    }
+    if (bytes < registration.in_place_below) {
+      return send_in_place<false>(protocol, self, rank, bytes, src);
+    }
   }
-  peer.has_unconfirmed_sends |= sequential;
-  if (cb_done.function != nullptr) {
-    self.send.done = callback_of(self);
-    engine.finish_in_turn(peer, self.send);
-  }
-  return DCMF_SUCCESS;
+  return send_any(protocol, self, msginfo, count, rank, bytes, src);
 }
 
 DCMF_Result DCMF_Control_register(DCMF_Protocol_t* protocol,

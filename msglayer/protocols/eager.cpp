@@ -5,8 +5,6 @@
 namespace toroid::msg {
 namespace {
 
-constexpr std::uint32_t descriptors = 2;
-
 /// A copy of a message, for the DMA engine to read after the caller has its buffer back.
 struct Bounce : Operation {
   BlockPool* pool;
@@ -19,24 +17,15 @@ struct Bounce : Operation {
   }
 };
 
-void post(Engine& engine, const Send& send, const void* data) {
-  const Message& message = send.message;
-  const hal::WireWord bytes = message.bytes;
-  push_envelope(engine, *send.peer, wire::Type::eager_start, message, &bytes, sizeof bytes);
-  send.peer->outlet->push({engine.header_to(*send.peer, wire::Type::eager_data, 0),
-                           engine.source_at(data), message.bytes});
-  send.peer->outlet->ring_doorbell();
-}
-
 void send_in_place(Engine& engine, Send& send) {
-  post(engine, send, send.message.data);
-  send.peer->outlet->finish_on_retirement(send);
+  post_eager(*send.peer, send.message, send.message.data);
+  engine.finish_on_retirement(*send.peer, send);
 }
 
 void send_copy(Engine& engine, Send& send) {
   void* const copy = engine.pool().take(send.message.bytes);
   hal::copy(copy, send.message.data, send.message.bytes);
-  post(engine, send, copy);
+  post_eager(*send.peer, send.message, copy);
   engine.finish_in_turn(*send.peer, send);
 
   auto& bounce = engine.pool().make<Bounce>();
@@ -57,37 +46,20 @@ void send_through_cache(Engine& engine, Send& send) {
   }
 }
 
-template <void (*Act)(Engine&, Send&)>
-bool when_there_is_room(Engine& engine, Operation& operation) {
-  auto& send = static_cast<Send&>(operation);
-  if (!send.peer->outlet->has_room(descriptors)) {
-    return false;
-  }
-  Act(engine, send);
-  return true;
+EagerReceive*& arrivals_from(Engine& engine, std::uint32_t stream) {
+  return engine.peer(Rank{wire::source.unpack(stream)}).arriving;
 }
 
-}  // namespace
-
-constinit const Protocol eager_protocol{"eager, in place", when_there_is_room<send_in_place>};
-constinit const Protocol copied_eager_protocol{"eager, copied", when_there_is_room<send_copy>};
-constinit const Protocol cached_eager_protocol{"eager, copied until the buffer is used often",
-                                               when_there_is_room<send_through_cache>};
-
-void receive_eager_start(Engine& engine, const dma::Packet& packet) {
-  const Handler& handler = engine.handler_for(packet);
-  const Envelope envelope = envelope_of(packet, extra_in<hal::WireWord>(packet).get());
-  EagerReceive& receive = handler.on_eager(handler.context, envelope);
-  receive.bytes = envelope.bytes;
-  receive.way = packet[wire::way];
-  receive.next = std::exchange(engine.peer(envelope.source).arriving, &receive);
+void hang_from_peer(Engine& engine, EagerReceive& receive) {
+  receive.next = std::exchange(arrivals_from(engine, receive.stream), &receive);
 }
 
-void receive_eager_data(Engine& engine, const dma::Packet& packet) {
+[[gnu::noinline]] void receive_other_data(Engine& engine, const dma::Packet& packet) {
   // A line broadcast may pass by while a direct message from the same rank is arriving.
-  EagerReceive** link = &engine.peer(Rank{packet[wire::source]}).arriving;
-  while ((*link)->way != packet[wire::way])
-    [[unlikely]] { link = &(*link)->next; }
+  EagerReceive** link = &arrivals_from(engine, packet[wire::stream]);
+  while ((*link)->stream != packet[wire::stream]) {
+    link = &(*link)->next;
+  }
   const EagerReceive& receive = **link;
   const std::uint32_t offset = std::min(packet[wire::offset], receive.capacity);
   const std::uint32_t end = packet[wire::offset] + packet[hal::header::bytes];
@@ -96,6 +68,49 @@ void receive_eager_data(Engine& engine, const dma::Packet& packet) {
   if (end == receive.bytes) {
     *link = receive.next;
     receive.done();
+  }
+}
+
+}  // namespace
+
+constinit const Protocol eager_protocol{"eager, in place",
+                                        when_there_is_room<eager_slots, send_in_place>};
+constinit const Protocol copied_eager_protocol{"eager, copied",
+                                               when_there_is_room<eager_slots, send_copy>};
+constinit const Protocol cached_eager_protocol{"eager, copied until the buffer is used often",
+                                               when_there_is_room<eager_slots, send_through_cache>};
+
+void receive_eager_start(Engine& engine, const dma::Packet& packet) {
+  const Handler& handler = engine.handler_for(packet);
+  const Envelope envelope = envelope_of(packet, extra_in<hal::WireWord>(packet).get());
+  EagerReceive& receive = handler.on_eager(handler.context, envelope);
+  receive.bytes = envelope.bytes;
+  receive.stream = wire::typed(wire::Type::eager_data, packet[wire::origin]);
+
+  if (receive.capacity < receive.bytes) [[unlikely]] {
+    return hang_from_peer(engine, receive);
+  }
+  NewestArrival& newest = engine.newest_arrival();
+  if (newest.stream != NewestArrival::none) {
+    hang_from_peer(engine, *newest.receive);
+  }
+  newest = {receive.stream, receive.bytes, &receive};
+}
+
+void receive_eager_data(Engine& engine, const dma::Packet& packet) {
+  NewestArrival& newest = engine.newest_arrival();
+  const std::uint32_t offset = packet[wire::offset];
+  const std::uint32_t bytes = packet[hal::header::bytes];
+  // The last packet is the one that the receiver waits for, so it is tested for first.
+  if (hal::all_zero(packet[wire::stream] ^ newest.stream, (offset + bytes) ^ newest.bytes)) {
+    const EagerReceive& receive = *newest.receive;
+    newest.stream = NewestArrival::none;
+    __builtin_memcpy(receive.buffer + offset, packet.payload.data(), bytes);
+    receive.done();
+  } else if (packet[wire::stream] == newest.stream) {
+    __builtin_memcpy(newest.receive->buffer + offset, packet.payload.data(), bytes);
+  } else {
+    receive_other_data(engine, packet);
   }
 }
 

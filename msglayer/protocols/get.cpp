@@ -19,13 +19,14 @@ bool send_request(Engine& engine, Operation& operation) {
   new (&request[descriptors++])
       dma::Descriptor{dma::put_header(home, get.landing), get.from, get.bytes};
   if (get.cookie != 0) {
-    const torus::Header taken = dma::fifo_header(
-        {}, peer.inbox, wire::typed(wire::Type::offer_taken, hal::high_word(get.cookie)),
-        hal::low_word(get.cookie));
+    const torus::Header taken =
+        dma::fifo_header({}, layout::inbox(peer.core),
+                         wire::typed(wire::Type::offer_taken, hal::high_word(get.cookie)),
+                         hal::low_word(get.cookie));
     new (&request[descriptors++]) dma::Descriptor{taken, get.from, 0, dma::Reach::local_copy};
   }
-  outlet.push({dma::get_header(peer.route, layout::reply_fifo(peer.core, peer.way_back)),
-               engine.source_at(request), descriptors * hal::size::descriptor_bytes});
+  outlet.push(dma::get_header(peer.route, layout::reply_fifo(peer.core, peer.way_back)), request,
+              descriptors * hal::size::descriptor_bytes);
   outlet.ring_doorbell();
   return true;
 }

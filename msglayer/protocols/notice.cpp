@@ -15,7 +15,7 @@ struct WaitingNotice {
 void send_notice(Engine& engine, Peer& peer, Dispatch dispatch, const void* info,
                  std::uint32_t info_bytes) {
   const Message message{dispatch, info, info_bytes, nullptr, 0};
-  if (!try_send_short(engine, peer, message)) {
+  if (!try_send_short(peer, message)) {
     auto& notice = engine.pool().make<WaitingNotice>();
     notice.pool = &engine.pool();
     notice.send.prepare(peer, message, short_protocol);

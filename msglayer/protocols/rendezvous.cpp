@@ -10,24 +10,18 @@ struct WireOffer {
   hal::WireLong address, cookie;
 };
 
-bool start(Engine& engine, Operation& operation) {
-  auto& send = static_cast<Send&>(operation);
-  Outlet& outlet = *send.peer->outlet;
-  if (!outlet.has_room(1)) {
-    return false;
-  }
+void make_offer(Engine& engine, Send& send) {
   engine.pins().lend(send.loan, send.done, send.message.data, send.message.bytes);
   const auto address = static_cast<std::uint64_t>(hal::bus_address(send.message.data));
-  const std::uint64_t cookie = reinterpret_cast<std::uintptr_t>(&operation);
+  const std::uint64_t cookie = reinterpret_cast<std::uintptr_t>(static_cast<Operation*>(&send));
   const WireOffer offer{send.message.bytes, address, cookie};
-  push_envelope(engine, *send.peer, wire::Type::offer, send.message, &offer, sizeof offer);
-  outlet.ring_doorbell();
-  return true;
+  push_envelope(*send.peer, wire::Type::offer, send.message, &offer, sizeof offer);
+  send.peer->outlet->ring_doorbell();
 }
 
 }  // namespace
 
-constinit const Protocol rendezvous_protocol{"rendezvous", start};
+constinit const Protocol rendezvous_protocol{"rendezvous", when_there_is_room<1, make_offer>};
 
 void receive_offer(Engine& engine, const dma::Packet& packet) {
   const auto& sent = extra_in<WireOffer>(packet);

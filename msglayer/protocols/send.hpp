@@ -15,6 +15,7 @@ struct Protocol {
 };
 
 extern const Protocol short_protocol;
+extern const Protocol short_in_place_protocol;
 extern const Protocol eager_protocol;
 extern const Protocol copied_eager_protocol;
 extern const Protocol cached_eager_protocol;
@@ -42,20 +43,39 @@ struct Send : Operation {
   }
 };
 
+/// The first step of a protocol that needs this many slots in the peer's outlet.
+template <std::uint32_t Slots, void (*Act)(Engine&, Send&)>
+bool when_there_is_room(Engine& engine, Operation& operation) {
+  auto& send = static_cast<Send&>(operation);
+  if (!send.peer->outlet->has_room(Slots)) {
+    return false;
+  }
+  Act(engine, send);
+  return true;
+}
+
 [[nodiscard]] inline bool is_short(const hal::Tuning& tuning, const Message& message) {
   return message.bytes <=
          std::min(tuning.short_limit, hal::size::payload_bytes - message.info_bytes);
 }
 
+/// Whether the DMA engine should read the caller's own buffer.
+[[nodiscard]] inline bool goes_in_place(const Job& job, std::uint32_t bytes) {
+  return !job.paging.paged && bytes >= job.tuning.copy_below;
+}
+
 /// The best of the protocols that send the data without being asked for it.
 [[nodiscard]] inline const Protocol& pushing_protocol_for(const Job& job, const Message& message) {
+  const bool in_place = goes_in_place(job, message.bytes);
   if (is_short(job.tuning, message)) {
-    return short_protocol;
+    // A packet is read from one run of memory, so info and data must be copied together.
+    return in_place && message.info_bytes == 0 ? short_in_place_protocol : short_protocol;
   }
-  if (message.bytes <= job.tuning.copy_limit || (job.paging.paged && !job.tuning.pin_cache)) {
-    return copied_eager_protocol;
+  if (in_place) {
+    return eager_protocol;
   }
-  return job.paging.paged ? cached_eager_protocol : eager_protocol;
+  const bool cached = job.tuning.pin_cache && message.bytes >= job.tuning.copy_below;
+  return cached ? cached_eager_protocol : copied_eager_protocol;
 }
 
 [[nodiscard]] inline const Protocol& protocol_for(const Job& job, const Message& message) {
@@ -66,17 +86,22 @@ struct Send : Operation {
 /// If the tuning asks for it, rank 0 prints what `protocol_for` gives messages with this much info.
 void show_protocols(const Job& job, const char* user, std::uint32_t info_bytes);
 
+/// The last word of the header of a message's first packet.
+[[nodiscard]] inline std::uint32_t addressing(Dispatch dispatch, std::uint32_t info_bytes) {
+  return wire::dispatch.pack(static_cast<std::uint32_t>(dispatch)) |
+         wire::info_bytes.pack(info_bytes);
+}
+
 /// Pushes the first packet of a message: its info, then `extra`. The outlet must have room.
-inline void push_envelope(Engine& engine, const Peer& peer, wire::Type type, const Message& message,
-                          const void* extra, std::uint32_t extra_bytes) {
-  std::byte* const staging = peer.outlet->staging();
+[[gnu::always_inline]] inline void push_envelope(const Peer& peer, wire::Type type,
+                                                 const Message& message, const void* extra,
+                                                 std::uint32_t extra_bytes) {
+  // The copies come last, so that few registers need saving round them.
+  std::byte* const staging =
+      peer.outlet->push_staged(peer, type, addressing(message.dispatch, message.info_bytes),
+                               message.info_bytes + extra_bytes);
   hal::copy(staging, message.info, message.info_bytes);
   hal::copy(staging + message.info_bytes, extra, extra_bytes);
-  const std::uint32_t addressing =
-      wire::dispatch.pack(static_cast<std::uint32_t>(message.dispatch)) |
-      wire::info_bytes.pack(message.info_bytes);
-  peer.outlet->push({engine.header_to(peer, type, addressing), engine.source_at(staging),
-                     message.info_bytes + extra_bytes});
 }
 
 [[nodiscard]] inline Envelope envelope_of(const dma::Packet& packet, std::uint32_t bytes) {

@@ -1,31 +1,50 @@
-// The short protocol: info and data are copied into one packet, and the handler reads them in the
-// reception FIFO. Its budget is one descriptor, one doorbell and no register read.
+// The short protocols: info and data travel in one packet, and the handler reads them in the
+// reception FIFO. The budget is one descriptor, one doorbell and no register read.
 #pragma once
 
 #include "protocols/send.hpp"
 
 namespace toroid::msg {
 
-[[gnu::always_inline]] inline void post_short(Engine& engine, const Peer& peer,
-                                              const Message& message) {
-  push_envelope(engine, peer, wire::Type::short_message, message, message.data, message.bytes);
+[[gnu::always_inline]] inline void post_short(const Peer& peer, const Message& message) {
+  push_envelope(peer, wire::Type::short_message, message, message.data, message.bytes);
   peer.outlet->ring_doorbell();
 }
 
+/// The same, but the info goes from registers straight into the packet.
+template <typename Info, typename... Parts>
+[[gnu::always_inline]] inline void post_short_with(const Peer& peer, Dispatch dispatch,
+                                                   const void* data, std::uint32_t bytes,
+                                                   const Parts&... of_info) {
+  Outlet& outlet = *peer.outlet;
+  std::byte* const staging =
+      outlet.push_staged(peer, wire::Type::short_message, addressing(dispatch, sizeof(Info)),
+                         std::uint32_t{sizeof(Info)} + bytes);
+  new (staging) Info{of_info...};
+  hal::copy(staging + sizeof(Info), data, bytes);
+  outlet.ring_doorbell();
+}
+
 /// Sends a message that fits in a packet, with no operation, unless it would have to wait.
-[[nodiscard, gnu::always_inline]] inline bool try_send_short(Engine& engine, const Peer& peer,
+[[nodiscard, gnu::always_inline]] inline bool try_send_short(const Peer& peer,
                                                              const Message& message) {
   if (!peer.outlet->is_clear()) [[unlikely]] {
     return false;
   }
-  post_short(engine, peer, message);
+  post_short(peer, message);
   return true;
 }
 
-inline void receive_short(Engine& engine, const dma::Packet& packet) {
-  const Handler& handler = engine.handler_for(packet);
-  const std::uint32_t bytes = packet[hal::header::bytes] - packet[wire::info_bytes];
-  handler.on_short(handler.context, envelope_of(packet, bytes), &extra_in<std::byte>(packet));
+/// The message must have no info, and the outlet room. The DMA engine reads the caller's buffer.
+[[gnu::always_inline]] inline void post_short_in_place(const Peer& peer, const Message& message) {
+  Outlet& outlet = *peer.outlet;
+  outlet.push(peer, wire::Type::short_message, addressing(message.dispatch, 0), message.data,
+              message.bytes);
+  outlet.ring_doorbell();
+}
+
+[[nodiscard]] inline Envelope envelope_of_short(const dma::Packet& packet) {
+  return envelope_of(packet, packet[hal::header::bytes] - packet[wire::info_bytes]);
 }
 
 }  // namespace toroid::msg

@@ -8,26 +8,28 @@
 
 namespace toroid::msg {
 
-struct Account {
-  std::uint32_t credit;  ///< What this rank may push to the peer.
-  std::uint32_t window;  ///< All that the peer has been allowed.
-  std::uint32_t owed;    ///< Of that, what is free again and not yet given back.
-};
-
 class Credits {
  public:
   /// So little takes no more room than an offer would, and is free.
-  static constexpr std::uint32_t free_bytes = 32;
+  static constexpr std::uint32_t free_bytes = 56;
 
   explicit Credits(Engine& engine);
 
-  [[nodiscard]] bool try_to_spend(Peer& receiver, std::uint32_t bytes) {
-    return bytes <= free_bytes || try_to_debit(receiver, bytes);
+  [[nodiscard, gnu::always_inline]] bool try_to_spend(Peer& receiver, std::uint32_t bytes) const {
+    if (bytes <= free_bytes) [[likely]] {
+      return true;
+    }
+    Account& account = receiver.account;
+    if (price_of(bytes) > static_cast<std::uint32_t>(equal_share_ - account.spent)) [[unlikely]] {
+      return false;
+    }
+    account.spent += static_cast<std::int32_t>(price_of(bytes));
+    return true;
   }
 
   /// A pushed message of this length no longer takes room here.
   void refund(Rank sender, std::uint32_t bytes) {
-    if (bytes > free_bytes) {
+    if (bytes > free_bytes) [[unlikely]] {
       owe(sender, bytes);
     }
   }
@@ -36,14 +38,22 @@ class Credits {
   void ran_short(Rank sender);
 
  private:
-  Account& account_of(Peer& peer);
-  bool try_to_debit(Peer& receiver, std::uint32_t bytes);
+  /// What the receiver's pool really sets aside, for a message that is not free.
+  static std::uint32_t price_of(std::uint32_t bytes) {
+    static_assert(free_bytes >= BlockPool::smallest_block);
+    return (UINT32_MAX >> __builtin_clz(bytes - 1)) + 1;
+  }
+
+  [[nodiscard]] std::uint32_t window_of(const Peer& sender) const {
+    return static_cast<std::uint32_t>(equal_share_) + sender.account.granted;
+  }
+
   void owe(Rank sender, std::uint32_t bytes);
   void pay(Peer& sender);
   static void on_payment(void* context, const Envelope& envelope, const std::byte* data);
 
   Engine& engine_;
-  std::uint32_t equal_share_;
+  std::int32_t equal_share_;
   std::uint32_t reserve_;
   Handler handler_{on_payment, nullptr, nullptr, this};
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocols/eager.hpp"
 #include "tagged/pipeline.hpp"
 
 namespace toroid::msg {
@@ -20,6 +21,8 @@ bool takes_whole(const Transfer* receive) {
 
 Mailbox::Mailbox(Engine& engine)
     : engine_{engine},
+      short_limit_{
+          std::min(engine.job().tuning.short_limit, hal::size::payload_bytes - info_bytes)},
       last_serial_{engine.job().tuning.first_index * 0x10001},
       posted_{engine.pool(), MatchQueue::Of::receives},
       unexpected_{engine.pool(), MatchQueue::Of::messages},
@@ -27,18 +30,32 @@ Mailbox::Mailbox(Engine& engine)
   engine.set_handler(Dispatch::tagged, handler_);
 }
 
-void Mailbox::start_send(Transfer& transfer, Peer& peer, const void* data, std::uint32_t bytes,
-                         bool pushed) {
+void Mailbox::start_send(Transfer& transfer, const void* data, std::uint32_t bytes, SendMode mode) {
   const WireLabel info{transfer.label, transfer.serial};
   const Message message{Dispatch::tagged, &info, sizeof info, data, bytes};
-  transfer.send.prepare(
-      peer, message, pushed ? pushing_protocol_for(engine_.job(), message) : rendezvous_protocol);
-  transfer.send.start(engine_, completion_of<&Transfer::finish>(transfer));
+  const Job& job = engine_.job();
+  Peer& peer = engine_.peer(transfer.receiver);
+  const bool fits = bytes <= short_limit_;
+  const bool pushed = mode == SendMode::standard && (fits || bytes <= job.tuning.eager_limit) &&
+                      credits_.try_to_spend(peer, bytes);
+  const Completion done = completion_of<&Transfer::finish>(transfer);
+
+  transfer.finished = false;
+  if (pushed && !fits && goes_in_place(job, bytes) && peer.outlet->is_clear(eager_slots)) {
+    post_eager(peer, message, data);
+    transfer.send.done = done;
+    engine_.finish_on_retirement(peer, transfer.send);
+  } else if (pushed && fits && try_send_short(peer, message)) {
+    transfer.finished = true;
+  } else {
+    transfer.send.prepare(peer, message,
+                          pushed ? pushing_protocol_for(job, message) : rendezvous_protocol);
+    transfer.send.start(engine_, done);
+  }
 }
 
 void Mailbox::send(Transfer& transfer, Rank to, const Label& label, Packer& packer,
                    std::size_t bytes, SendMode mode) {
-  ++last_serial_;
   note_send(transfer, to, label);
   send_in_pieces(*this, transfer, packer, bytes, mode);
 }
@@ -145,6 +162,25 @@ void Mailbox::claim_or_keep(Unexpected& message, Transfer* transfer) {
   } else if (claim(message, *transfer)) {
     transfer->finish();
   }
+}
+
+/// Nearly every short message is for the oldest receive, and fits it.
+void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
+  auto& mailbox = *static_cast<Mailbox*>(handler.context);
+  auto* const transfer = static_cast<Transfer*>(mailbox.posted_.front());
+  const Label label = reinterpret_cast<const WireLabel*>(packet.payload.data())->label();
+  const std::uint32_t bytes = packet[hal::header::bytes] - info_bytes;
+  if (transfer == nullptr || !transfer->label.admits(label) || transfer->packer != nullptr ||
+      bytes > transfer->capacity) [[unlikely]] {
+    return open_short_packet(handler, packet);
+  }
+  mailbox.posted_.pop_front();
+  transfer->label.source = label.source;
+  transfer->label.tag = label.tag;
+  transfer->bytes = bytes;
+  mailbox.credits_.refund(Rank{packet[wire::source]}, bytes);
+  hal::copy(transfer->buffer, packet.payload.data() + info_bytes, bytes);
+  transfer->finish();
 }
 
 void Mailbox::on_short(void* context, const Envelope& envelope, const std::byte* data) {

@@ -48,17 +48,14 @@ class Mailbox {
   /// At most `most_message_bytes`.
   [[gnu::always_inline]] void send(Transfer& transfer, Rank to, const Label& label,
                                    const void* data, std::uint32_t bytes, SendMode mode) {
-    const WireLabel info{label, ++last_serial_};
-    const Message message{Dispatch::tagged, &info, sizeof info, data, bytes};
-    Peer& peer = engine_.peer(to);
-    const hal::Tuning& tuning = engine_.job().tuning;
-    const bool fits = is_short(tuning, message);
-    const bool pushed = mode == SendMode::standard && (fits || bytes <= tuning.eager_limit) &&
-                        credits_.try_to_spend(peer, bytes);
-    transfer.finished = pushed && fits && try_send_short(engine_, peer, message);
-    note_send(transfer, to, label);
-    if (!transfer.finished) {
-      start_send(transfer, peer, data, bytes, pushed);
+    const std::uint32_t serial = note_send(transfer, to, label);
+    Peer& peer = engine_.likeliest_peer(to);
+    if (mode == SendMode::standard && bytes <= short_limit_ && peer.rank == to &&
+        peer.outlet->is_clear() && credits_.try_to_spend(peer, bytes)) [[likely]] {
+      transfer.finished = true;
+      post_short_with<WireLabel>(peer, Dispatch::tagged, data, bytes, label, serial);
+    } else {
+      start_send(transfer, data, bytes, mode);
     }
   }
 
@@ -98,12 +95,14 @@ class Mailbox {
  private:
   friend Unexpected;
 
-  void note_send(Transfer& transfer, Rank to, const Label& label) const {
+  /// Returns the message's serial.
+  std::uint32_t note_send(Transfer& transfer, Rank to, const Label& label) {
+    const std::uint32_t serial = ++last_serial_;
     transfer.is_receive = false;
     transfer.label = label;
     transfer.capacity = transfer.bytes = 0;
     transfer.receiver = to;
-    transfer.serial = last_serial_;
+    return transfer.serial = serial;
   }
 
   static void note_receive(Transfer& transfer, void* buffer, std::size_t capacity, Packer* packer) {
@@ -114,23 +113,24 @@ class Mailbox {
     transfer.capacity = capacity;
   }
 
-  void start_send(Transfer& transfer, Peer& peer, const void* data, std::uint32_t bytes,
-                  bool pushed);
+  void start_send(Transfer& transfer, const void* data, std::uint32_t bytes, SendMode mode);
   bool receive_unexpected(Transfer& transfer);
   Transfer* match(const Envelope& envelope);
   Unexpected& describe(const Envelope& envelope, Unexpected::State state);
   void claim_or_keep(Unexpected& message, Transfer* transfer);
   [[nodiscard]] bool claim(Unexpected& message, Transfer& transfer);
 
+  static void on_packet(const Handler& handler, const dma::Packet& packet);
   static void on_short(void* context, const Envelope& envelope, const std::byte* data);
   static EagerReceive& on_eager(void* context, const Envelope& envelope);
   static void on_offer(void* context, const Envelope& envelope, const Offer& offer);
 
   Engine& engine_;
+  std::uint32_t short_limit_;
   std::uint32_t last_serial_;
   MatchQueue posted_, unexpected_;
   Credits credits_;
-  Handler handler_{on_short, on_eager, on_offer, this};
+  Handler handler_{on_short, on_eager, on_offer, this, on_packet};
 };
 
 }  // namespace toroid::msg

@@ -19,9 +19,13 @@ class MatchQueue {
   [[nodiscard]] bool empty() const { return recent_.empty() && index_.empty(); }
   void push_back(Matchable& item) { recent_.push_back(item); }
 
+  /// The oldest item, unless it takes a search to find it.
+  [[nodiscard]] Matchable* front() const { return index_.empty() ? recent_.first() : nullptr; }
+  void pop_front() { recent_.pop_front(); }
+
   /// For a queue of receives: removes the first that admits a message with this label.
   [[nodiscard]] Matchable* take_receive(const Label& sent) {
-    if (index_.empty() && !recent_.empty() && recent_.front().label.admits(sent)) [[likely]] {
+    if (front() != nullptr && front()->label.admits(sent)) [[likely]] {
       return &recent_.pop_front();
     }
     return take(sent);

@@ -84,10 +84,6 @@ void EmulatedCore::serve_trap() {
   const std::uint32_t address = cpu_.pc() - instruction_bytes;
   const Instruction instruction = executable().instruction_at(address);
   switch (instruction.special()) {
-    case Special::poll:
-      synchronise();
-      return cpu_.set_general(instruction.rt(),
-                              load<std::uint32_t>(cpu_.general(instruction.rb())));
     case Special::write_barrier:
       return write_barrier();
     case Special::read_time_base_low:

@@ -73,6 +73,7 @@ class EmulatedCore : public KernelCore, protected Bus {
   void give_back_memory(void* memory, std::size_t bytes) final;
   bool copy_for_dma(Access access, std::uint64_t address, void* to, const void* from,
                     std::size_t bytes) final;
+  void make_memory_current() final { synchronise(); }
   void note_block(Extent block) final;
 
   void serve_trap();

@@ -13,7 +13,7 @@ namespace toroid::dma {
 // FIFOs and counters are numbered across all the groups of a node.
 enum class InjectionFifoId : std::uint8_t {};
 enum class ReceptionFifoId : std::uint8_t {};
-enum class CounterId : std::uint8_t {};
+enum class CounterId : std::uint32_t {};
 
 [[nodiscard]] constexpr InjectionFifoId injection_fifo(unsigned group, unsigned index) {
   return static_cast<InjectionFifoId>(group * hal::size::injection_fifos + index);
@@ -57,16 +57,21 @@ enum class Reach : std::uint8_t { torus, local_copy };
 
 struct Descriptor {
   constexpr Descriptor(const torus::Header& header, const Location& from, std::uint32_t bytes,
-                       Reach reach = Reach::torus)
-      : words{header.words[0],
-              header.words[1],
-              header.words[2],
-              header.words[3],
-              from.key_and_high_offset(),
-              hal::low_word(from.offset),
-              bytes,
-              hal::transfer::local_copy.pack(reach == Reach::local_copy ? 1 : 0) |
-                  hal::transfer::counter.pack(static_cast<unsigned>(from.counter))} {}
+                       Reach reach = Reach::torus) {
+    words[0] = header.words[0];
+    words[1] = header.words[1];
+    words[2] = header.words[2];
+    words[3] = header.words[3];
+    set_source(from, bytes, reach);
+  }
+
+  constexpr void set_source(const Location& from, std::uint32_t bytes, Reach reach = Reach::torus) {
+    words[4] = from.key_and_high_offset();
+    words[5] = hal::low_word(from.offset);
+    words[6] = bytes;
+    words[7] = hal::transfer::local_copy.pack(reach == Reach::local_copy ? 1 : 0) |
+               hal::transfer::counter.pack(static_cast<unsigned>(from.counter));
+  }
 
   std::array<hal::WireWord, hal::header::record.words + hal::transfer::record.words> words;
 };

@@ -27,28 +27,28 @@ class InjectionFifo {
     ring_ = static_cast<Descriptor*>(open_injection_ring(id, lane, shape));
     head_register_ = hal::register_at(hal::block::injection_fifo, unit, hal::fifo_register::head);
     doorbell_ = hal::register_at(hal::block::injection_fifo, unit, hal::fifo_register::tail);
-    slots_ = shape.slots;
-    head_ = shape.start;
+    slot_mask_ = shape.slots - 1;
     tail_ = shape.start;
+    note_head(shape.start);
   }
 
   /// Free slots, as of the last `refresh()`. It touches no register.
-  [[nodiscard]] std::uint32_t room() const { return slots_ - distance(head_, tail_); }
+  [[nodiscard]] std::uint32_t room() const { return limit_ - tail_; }
 
   /// Asks the hardware how far it has got.
   void refresh() {
-    head_ = static_cast<RingIndex>(hal::read(head_register_));
+    note_head(hal::read(head_register_));
     hal::read_barrier();
   }
 
   /// The slot that the next `push` will fill.
-  [[nodiscard]] std::uint32_t next_slot() const { return tail_ & (slots_ - 1); }
+  [[nodiscard]] std::uint32_t next_slot() const { return tail_ & slot_mask_; }
 
   /// There must be room. The hardware sees nothing until `ring_doorbell()`.
-  void push(const Descriptor& descriptor) {
-    ring_[next_slot()] = descriptor;
-    ++tail_;
-  }
+  void push(const Descriptor& descriptor) { push() = descriptor; }
+
+  /// The same, but the caller fills the slot in.
+  [[nodiscard]] Descriptor& push() { return ring_[tail_++ & slot_mask_]; }
 
   void ring_doorbell() const {
     hal::write_barrier();
@@ -56,20 +56,24 @@ class InjectionFifo {
   }
 
   /// Stands for every descriptor pushed so far.
-  [[nodiscard]] RingIndex mark() const { return tail_; }
+  [[nodiscard]] RingIndex mark() const { return static_cast<RingIndex>(tail_); }
 
   /// Whether their payloads had all been read at the last `refresh()`.
-  [[nodiscard]] bool has_retired(RingIndex mark) const {
-    return distance(mark, tail_) >= distance(head_, tail_);
+  [[nodiscard]] bool has_retired(RingIndex earlier) const {
+    return distance(earlier, mark()) + room() > slot_mask_;
   }
 
  private:
+  void note_head(std::uint32_t head) {
+    limit_ = tail_ - distance(static_cast<RingIndex>(head), mark()) + slot_mask_ + 1;
+  }
+
   Descriptor* ring_ = nullptr;
   hal::RegisterAddress head_register_{};
   hal::RegisterAddress doorbell_{};
-  std::uint32_t slots_ = 0;
-  RingIndex head_ = 0;
-  RingIndex tail_ = 0;
+  std::uint32_t slot_mask_ = 0;
+  std::uint32_t tail_ = 0;   // the hardware ignores its upper half
+  std::uint32_t limit_ = 0;  // the tail of a full ring
 };
 
 }  // namespace toroid::dma

@@ -81,7 +81,7 @@ class InterruptMask {
   ~InterruptMask() { restore_interrupts(was_masked_); }
 
  private:
-  bool was_masked_;
+  mutable bool was_masked_;  // GCC keeps a wholly constant object in memory
 };
 
 }  // namespace toroid::hal

@@ -13,9 +13,9 @@ struct Tuning {
   std::uint32_t remote_get_slots = 16;
   std::uint32_t counters = 32;
   std::uint32_t first_index = 0;
-  std::uint32_t short_limit = 240;
+  std::uint32_t short_limit = 224;
   std::uint32_t eager_limit = 8192;
-  std::uint32_t copy_limit = 0;
+  std::uint32_t copy_below = 0;
   std::uint32_t unexpected_kib = 16384;
   bool pin_cache = true;
   bool show_protocols = false;

@@ -79,6 +79,12 @@ void Cpu::on_block(uc_engine* engine, std::uint64_t address, std::uint32_t bytes
   }
   rank.budget -= cycles_per_instruction * self.executable_.instructions_in(self.block_);
   rank.program_blocks += start < self.executable_.library_text() ? 1U : 0U;
+  if (const auto rest = self.executable_.after_poll(self.block_)) {
+    const std::int64_t to_come = cycles_per_instruction * self.executable_.instructions_in(*rest);
+    rank.budget += to_come;
+    self.bus_.make_memory_current();
+    rank.budget -= to_come;
+  }
 }
 
 void Cpu::on_trap(uc_engine* engine, std::uint32_t number, void* cpu) {

@@ -20,6 +20,8 @@ class Bus {
   virtual std::uint32_t load_device(std::uint32_t address) = 0;
   virtual void store_device(std::uint32_t address, std::uint32_t value) = 0;
 
+  /// The core is about to load a word that the DMA engine may have written.
+  virtual void make_memory_current() = 0;
   /// It must not return.
   virtual void bad_address(std::uint32_t address) = 0;
 

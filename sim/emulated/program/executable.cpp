@@ -55,7 +55,11 @@ Executable::Executable(const ElfFile& file)
   weight_before_.push_back(0);
   for (std::uint32_t address = code_.start; address < code_.end; address += instruction_bytes) {
     weight_before_.push_back(weight_before_.back() + instruction_at(address).weight());
+    if (instruction_at(address).special() == Special::poll) {
+      next_poll_.resize(weight_before_.size() - 1, address);
+    }
   }
+  next_poll_.resize(weight_before_.size(), code_.end);
 }
 
 void Executable::read_label(const ElfFile& file, std::span<const Elf32_Shdr> sections) {
@@ -145,8 +149,7 @@ std::vector<char> Executable::image(bool trap_write_barriers) const {
     for (std::uint32_t address = section.start; address < section.end;
          address += instruction_bytes) {
       const Special special = instruction_at(address).special();
-      if (special == Special::poll || special == Special::read_time_base_low ||
-          special == Special::read_time_base_high ||
+      if (special == Special::read_time_base_low || special == Special::read_time_base_high ||
           (special == Special::write_barrier && trap_write_barriers)) {
         std::fill_n(&patched[address - code_.start], instruction_bytes, 0);
       }

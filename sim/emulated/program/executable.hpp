@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -64,6 +65,12 @@ class Executable {
            weight_before_[(run.start - code_.start) / instruction_bytes];
   }
 
+  /// The part of a straight run that follows its first `hal::poll`, if it has one.
+  [[nodiscard]] std::optional<Extent> after_poll(Extent run) const {
+    const std::uint32_t poll = next_poll_[(run.start - code_.start) / instruction_bytes];
+    return poll < run.end ? std::optional{Extent{poll + instruction_bytes, run.end}} : std::nullopt;
+  }
+
   /// The first instruction at or after `address` that the HAL lists as one, or the end of the code.
   [[nodiscard]] std::uint32_t next_device_access(std::uint32_t address) const {
     return *std::ranges::lower_bound(device_accesses_, address);
@@ -87,6 +94,7 @@ class Executable {
   std::vector<char> image_;
   std::vector<Extent> instruction_sections_;
   std::vector<std::uint32_t> weight_before_;
+  std::vector<std::uint32_t> next_poll_;
   std::vector<std::uint32_t> device_accesses_;
   std::vector<Function> functions_;
 };

@@ -8,7 +8,7 @@ namespace toroid::sim::ppc {
 inline constexpr std::uint32_t instruction_bytes = 4;
 inline constexpr std::uint32_t cycles_per_instruction = 2;
 
-/// Those that trap to the emulator: Unicorn's core lacks them, or knows nothing of time.
+/// Those that the emulator must see: Unicorn's core lacks them, or knows nothing of time.
 enum class Special : std::uint8_t {
   none,
   system_call,

@@ -16,7 +16,7 @@ inline void write(RegisterAddress address, std::uint32_t value) {
 inline void write_barrier() { host_rank.kernel->write_barrier(); }
 inline void read_barrier() { std::atomic_signal_fence(std::memory_order_acquire); }
 
-inline std::uint32_t poll(const std::uint32_t& word) {
+[[gnu::always_inline]] inline std::uint32_t poll(const std::uint32_t& word) {
   host_rank.kernel->synchronise();
   return __atomic_load_n(&word, __ATOMIC_RELAXED);
 }
