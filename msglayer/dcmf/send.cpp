@@ -13,6 +13,7 @@ struct SendRegistration : Receiver {
   DCMF_Send_Configuration_t configuration;
   msg::Engine* engine;
   std::uint32_t short_limit;
+  std::uint32_t eager_limit;
   // A message with fewer bytes than these is pushed in place: at all, and as one packet if it has
   // no info.
   std::size_t in_place_below;
@@ -125,7 +126,6 @@ struct SendRequest : Request {
                                         const msg::Message& message) {
     fill(through, peer, message);
     peer.has_unconfirmed_sends |= sequential();
-    send.done = callback_of(*this);
   }
 
   static void admit(Request& request) {
@@ -175,12 +175,14 @@ struct SendRequest : Request {
     post_short(peer, message);
     self.note_sent(registration, peer, message);
     if (self.callback.function != nullptr) {
+      self.send.done = callback_of(self);
       engine.finish_in_turn(peer, self.send);
     }
-  } else if (bytes < registration.in_place_below) {
-    post_eager(peer, message, src);
+  } else if (bytes <= registration.eager_limit) {
+    post_eager_envelope(peer, message);
+    self.send.done = callback_of(self);
+    send_eager_data(engine, peer, src, message.bytes, self.send);
     self.note_sent(registration, peer, message);
-    engine.finish_on_retirement(peer, self.send);
   } else {
     self.fill(registration, peer, message);
     SendRequest::admit(self);
@@ -205,9 +207,11 @@ template <bool IsShort>
   if constexpr (IsShort) {
     post_short_in_place(peer, registration.message(nullptr, 0, src, bytes));
   } else {
-    post_eager(peer, registration.message(nullptr, 0, src, bytes), src);
+    post_eager_envelope(peer, registration.message(nullptr, 0, src, bytes));
+    post_eager_data(peer, src, static_cast<std::uint32_t>(bytes));
   }
   self.note_sent(registration, peer, registration.message(nullptr, 0, src, bytes));
+  self.send.done = callback_of(self);
   registration.engine->finish_on_retirement(peer, self.send);
   return DCMF_SUCCESS;
 }
@@ -281,6 +285,7 @@ DCMF_Result DCMF_Send_register(DCMF_Protocol_t* protocol,
   const msg::Job& job = registration.engine->job();
   const bool pushes = configuration->protocol != DCMF_RZV_SEND_PROTOCOL;
   registration.short_limit = pushes ? job.tuning.short_limit : 0;
+  registration.eager_limit = pushes ? job.tuning.eager_limit : 0;
   registration.in_place_below =
       pushes && goes_in_place(job, 0) ? std::size_t{job.tuning.eager_limit} + 1 : 0;
   registration.short_in_place_below =

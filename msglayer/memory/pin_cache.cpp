@@ -1,6 +1,6 @@
 #include "memory/pin_cache.hpp"
 
-#include <span>
+#include <algorithm>
 
 #include "hal/hal.hpp"
 
@@ -28,15 +28,16 @@ void Loan::end() {
 
 PinCache::PinCache(const hal::Paging& paging, bool enabled) : paging_{paging}, enabled_{enabled} {}
 
-bool PinCache::try_to_lend(Loan& loan, Completion& done, const void* memory, std::uint32_t bytes) {
-  CachedBuffer* const buffer = pinned_.buffers.take([&](const CachedBuffer& each) {
+bool PinCache::lend_if_pinned(Loan& loan, Completion& done, const void* memory,
+                              std::uint32_t bytes) {
+  CachedBuffer* const buffer = pinned_.take([&](const CachedBuffer& each) {
     return bytes <= each.bytes &&
            address_of(memory) - address_of(each.memory) <= each.bytes - bytes;
   });
   if (buffer == nullptr) {
     return false;
   }
-  pinned_.buffers.push_front(*buffer);
+  pinned_.push_front(*buffer);
   ++buffer->borrowers;
   begin(loan, done, buffer, memory, bytes);
   return true;
@@ -47,8 +48,8 @@ void PinCache::lend_paged(Loan& loan, Completion& done, const void* memory, std:
     return;
   }
   // This use needs a pin whatever happens, so the second such use keeps its pin.
-  note_loss(memory, bytes, paging_.cycles_to_pin(bytes));
-  if (!try_to_lend(loan, done, memory, bytes)) {
+  if (!note_loss(memory, bytes, paging_.cycles_to_pin(bytes)) ||
+      !try_to_lend(loan, done, memory, bytes)) {
     hal::pin(memory, bytes);
     begin(loan, done, nullptr, memory, bytes);
   }
@@ -59,61 +60,69 @@ void PinCache::note_copy(const void* memory, std::uint32_t bytes) {
   note_loss(memory, bytes, bytes / 2);
 }
 
-void PinCache::note_loss(const void* memory, std::uint32_t bytes, std::uint64_t cycles) {
+bool PinCache::note_loss(const void* memory, std::uint32_t bytes, std::uint64_t cycles) {
   if (!enabled_) {
-    return;
+    return false;
   }
-  CachedBuffer* watched =
-      watched_.buffers.take([&](const CachedBuffer& each) { return each.memory == memory; });
-  if (watched != nullptr) {
-    watched_.buffers.push_front(*watched);
-  } else {
-    watched = watched_.recycle();
-    watched->memory = static_cast<const std::byte*>(memory);
-    watched->cycles_lost = 0;
+  auto* const candidate = std::ranges::find(candidates_, memory, &Candidate::memory);
+  if (candidate == candidates_.end()) {
+    add_candidate(memory, cycles);
+    return false;
   }
-  watched->bytes = bytes;
-  watched->cycles_lost += cycles;
-  if (watched->cycles_lost <= paging_.cycles_to_pin(bytes)) {
-    return;
+  candidate->used_again = true;
+  candidate->cycles_lost += cycles;
+  CachedBuffer* const buffer =
+      candidate->cycles_lost > paging_.cycles_to_pin(bytes) ? recycle() : nullptr;
+  if (buffer == nullptr) {
+    return false;
   }
-  if (CachedBuffer* const buffer = pinned_.recycle()) {
-    if (buffer->bytes != 0) {
-      hal::unpin(buffer->memory, buffer->bytes);
+  hal::pin(memory, bytes);
+  *buffer = {nullptr, static_cast<const std::byte*>(memory), bytes, 0};
+  pinned_.push_front(*buffer);
+  *candidate = {};
+  return true;
+}
+
+void PinCache::add_candidate(const void* memory, std::uint64_t cycles_lost) {
+  // A stream of buffers that are used once must not push out one that is used often.
+  for (;;) {
+    Candidate& stalest = candidates_[next_candidate_++ % list_length];
+    if (!std::exchange(stalest.used_again, false)) {
+      stalest = {memory, cycles_lost, false};
+      return;
     }
-    hal::pin(memory, bytes);
-    buffer->memory = watched->memory;
-    buffer->bytes = bytes;
-    watched->cycles_lost = 0;
   }
 }
 
 void PinCache::forget(const void* memory, std::size_t bytes) {
-  for (List* const list : {&pinned_, &watched_}) {
-    for (CachedBuffer& buffer : std::span{list->storage}.first(list->used)) {
-      if (address_of(buffer.memory) < address_of(memory) + bytes &&
-          address_of(memory) < address_of(buffer.memory) + buffer.bytes) {
-        buffer.memory = nullptr;
-        buffer.bytes = 0;
-      }
+  while (CachedBuffer* const buffer = pinned_.take([&](const CachedBuffer& each) {
+    return address_of(each.memory) < address_of(memory) + bytes &&
+           address_of(memory) < address_of(each.memory) + each.bytes;
+  })) {
+    buffer->bytes = 0;
+  }
+  for (Candidate& candidate : candidates_) {
+    if (address_of(candidate.memory) - address_of(memory) < bytes) {
+      candidate = {};
     }
   }
 }
 
-CachedBuffer* PinCache::List::recycle() {
-  CachedBuffer* chosen = nullptr;
-  if (used < storage.size()) {
-    chosen = &storage[used++];
-  } else {
-    for (CachedBuffer* each = &buffers.front(); each != nullptr; each = each->next) {
-      chosen = each->borrowers == 0 ? each : chosen;
+CachedBuffer* PinCache::recycle() {
+  for (CachedBuffer& each : storage_) {
+    if (each.bytes == 0 && each.borrowers == 0) {
+      return &each;
     }
-    buffers.take([&](const CachedBuffer& each) { return &each == chosen; });
   }
-  if (chosen != nullptr) {
-    buffers.push_front(*chosen);
+  CachedBuffer* stalest = nullptr;
+  for (CachedBuffer* each = pinned_.first(); each != nullptr; each = each->next) {
+    stalest = each->borrowers == 0 ? each : stalest;
   }
-  return chosen;
+  if (stalest != nullptr) {
+    pinned_.take([&](const CachedBuffer& each) { return &each == stalest; });
+    hal::unpin(stalest->memory, stalest->bytes);
+  }
+  return stalest;
 }
 
 }  // namespace toroid::msg

@@ -1,6 +1,6 @@
 // On a machine whose memory is paged, keeps the buffers that a program uses often registered
-// (Rashti and Afsahi, 2009). A buffer is registered for good once doing without has cost as much as
-// registering would, so a wrong guess at most doubles the cost.
+// (Rashti and Afsahi, 2009). A buffer that is used again is registered for good once doing without
+// has cost as much as registering would, so a wrong guess at most doubles the cost.
 //
 // It searches short lists. A hash of addresses would make simulated time depend on the host's.
 #pragma once
@@ -18,7 +18,6 @@ struct CachedBuffer {
   const std::byte* memory;
   std::uint32_t bytes;
   std::uint32_t borrowers;
-  std::uint64_t cycles_lost;
 };
 
 /// Keeps a buffer registered for the length of one operation.
@@ -44,7 +43,9 @@ class PinCache {
 
   /// The same, but only if the buffer is registered already.
   [[nodiscard]] bool try_to_lend(Loan& loan, Completion& done, const void* memory,
-                                 std::uint32_t bytes);
+                                 std::uint32_t bytes) {
+    return !pinned_.empty() && lend_if_pinned(loan, done, memory, bytes);
+  }
 
   /// The buffer was copied for want of a registration.
   void note_copy(const void* memory, std::uint32_t bytes);
@@ -55,22 +56,28 @@ class PinCache {
  private:
   static constexpr unsigned list_length = 16;
 
-  /// The most recently used first.
-  struct List {
-    Chain<CachedBuffer> buffers;
-    std::array<CachedBuffer, list_length> storage{};
-    unsigned used = 0;
-
-    /// A place at the front: an unused one, or the stalest with no borrower. Null if there is none.
-    CachedBuffer* recycle();
+  /// A buffer that is not registered yet.
+  struct Candidate {
+    const void* memory;
+    std::uint64_t cycles_lost;
+    bool used_again;  ///< Since it was last passed over for replacement.
   };
 
+  bool lend_if_pinned(Loan& loan, Completion& done, const void* memory, std::uint32_t bytes);
   void lend_paged(Loan& loan, Completion& done, const void* memory, std::uint32_t bytes);
-  void note_loss(const void* memory, std::uint32_t bytes, std::uint64_t cycles);
+  /// Returns whether it has registered the buffer.
+  bool note_loss(const void* memory, std::uint32_t bytes, std::uint64_t cycles);
+  void add_candidate(const void* memory, std::uint64_t cycles_lost);
+  /// A place with no borrower: an unused one, or else the stalest, which it unpins. It may be null.
+  CachedBuffer* recycle();
 
   hal::Paging paging_;
   bool enabled_;
-  List pinned_, watched_;
+  Chain<CachedBuffer> pinned_;  // the most recently used first
+  std::array<CachedBuffer, list_length> storage_{};
+
+  std::array<Candidate, list_length> candidates_{};
+  unsigned next_candidate_ = 0;
 };
 
 }  // namespace toroid::msg

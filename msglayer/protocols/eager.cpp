@@ -17,33 +17,24 @@ struct Bounce : Operation {
   }
 };
 
-void send_in_place(Engine& engine, Send& send) {
-  post_eager(*send.peer, send.message, send.message.data);
-  engine.finish_on_retirement(*send.peer, send);
-}
-
-void send_copy(Engine& engine, Send& send) {
-  void* const copy = engine.pool().take(send.message.bytes);
-  hal::copy(copy, send.message.data, send.message.bytes);
-  post_eager(*send.peer, send.message, copy);
-  engine.finish_in_turn(*send.peer, send);
+void send_copy(Engine& engine, const Peer& peer, const void* data, std::uint32_t bytes,
+               Send& send) {
+  void* const copy = engine.pool().take(bytes);
+  hal::copy(copy, data, bytes);
+  post_eager_data(peer, copy, bytes);
+  engine.finish_in_turn(peer, send);
 
   auto& bounce = engine.pool().make<Bounce>();
   bounce.pool = &engine.pool();
   bounce.data = copy;
-  bounce.bytes = send.message.bytes;
+  bounce.bytes = bytes;
   bounce.done = completion_of<&Bounce::discard>(bounce);
-  send.peer->outlet->finish_on_retirement(bounce);
+  engine.finish_on_retirement(peer, bounce);
 }
 
-/// The cache's books are kept after the doorbell, while the message is on its way.
-void send_through_cache(Engine& engine, Send& send) {
-  if (engine.pins().try_to_lend(send.loan, send.done, send.message.data, send.message.bytes)) {
-    send_in_place(engine, send);
-  } else {
-    send_copy(engine, send);
-    engine.pins().note_copy(send.message.data, send.message.bytes);
-  }
+void send_whole(Engine& engine, Send& send) {
+  post_eager_envelope(*send.peer, send.message);
+  send_eager_data(engine, *send.peer, send.message.data, send.message.bytes, send);
 }
 
 EagerReceive*& arrivals_from(Engine& engine, std::uint32_t stream) {
@@ -74,11 +65,28 @@ void hang_from_peer(Engine& engine, EagerReceive& receive) {
 }  // namespace
 
 constinit const Protocol eager_protocol{"eager, in place",
-                                        when_there_is_room<eager_slots, send_in_place>};
+                                        when_there_is_room<eager_slots, send_whole>};
 constinit const Protocol copied_eager_protocol{"eager, copied",
-                                               when_there_is_room<eager_slots, send_copy>};
+                                               when_there_is_room<eager_slots, send_whole>};
 constinit const Protocol cached_eager_protocol{"eager, copied until the buffer is used often",
-                                               when_there_is_room<eager_slots, send_through_cache>};
+                                               when_there_is_room<eager_slots, send_whole>};
+
+void send_eager_data(Engine& engine, const Peer& peer, const void* data, std::uint32_t bytes,
+                     Send& send) {
+  const Protocol& protocol = eager_protocol_for(engine.job(), bytes);
+  const bool cached = &protocol == &cached_eager_protocol;
+  if (&protocol == &eager_protocol ||
+      (cached && engine.pins().try_to_lend(send.loan, send.done, data, bytes))) {
+    post_eager_data(peer, data, bytes);
+    engine.finish_on_retirement(peer, send);
+    return;
+  }
+  send_copy(engine, peer, data, bytes, send);
+  // The cache's books are kept after the doorbell, while the message is on its way.
+  if (cached) {
+    engine.pins().note_copy(data, bytes);
+  }
+}
 
 void receive_eager_start(Engine& engine, const dma::Packet& packet) {
   const Handler& handler = engine.handler_for(packet);

@@ -64,18 +64,22 @@ bool when_there_is_room(Engine& engine, Operation& operation) {
   return !job.paging.paged && bytes >= job.tuning.copy_below;
 }
 
-/// The best of the protocols that send the data without being asked for it.
-[[nodiscard]] inline const Protocol& pushing_protocol_for(const Job& job, const Message& message) {
-  const bool in_place = goes_in_place(job, message.bytes);
-  if (is_short(job.tuning, message)) {
-    // A packet is read from one run of memory, so info and data must be copied together.
-    return in_place && message.info_bytes == 0 ? short_in_place_protocol : short_protocol;
-  }
-  if (in_place) {
+[[nodiscard]] inline const Protocol& eager_protocol_for(const Job& job, std::uint32_t bytes) {
+  if (goes_in_place(job, bytes)) {
     return eager_protocol;
   }
-  const bool cached = job.tuning.pin_cache && message.bytes >= job.tuning.copy_below;
+  const bool cached = job.tuning.pin_cache && bytes >= job.tuning.copy_below;
   return cached ? cached_eager_protocol : copied_eager_protocol;
+}
+
+/// The best of the protocols that send the data without being asked for it.
+[[nodiscard]] inline const Protocol& pushing_protocol_for(const Job& job, const Message& message) {
+  if (!is_short(job.tuning, message)) {
+    return eager_protocol_for(job, message.bytes);
+  }
+  // A packet is read from one run of memory, so info and data must be copied together.
+  const bool in_place = message.info_bytes == 0 && goes_in_place(job, message.bytes);
+  return in_place ? short_in_place_protocol : short_protocol;
 }
 
 [[nodiscard]] inline const Protocol& protocol_for(const Job& job, const Message& message) {

@@ -41,10 +41,10 @@ void Mailbox::start_send(Transfer& transfer, const void* data, std::uint32_t byt
   const Completion done = completion_of<&Transfer::finish>(transfer);
 
   transfer.finished = false;
-  if (pushed && !fits && goes_in_place(job, bytes) && peer.outlet->is_clear(eager_slots)) {
-    post_eager(peer, message, data);
+  if (pushed && !fits && peer.outlet->is_clear(eager_slots)) {
+    post_eager_envelope(peer, message);
     transfer.send.done = done;
-    engine_.finish_on_retirement(peer, transfer.send);
+    send_eager_data(engine_, peer, data, bytes, transfer.send);
   } else if (pushed && fits && try_send_short(peer, message)) {
     transfer.finished = true;
   } else {
