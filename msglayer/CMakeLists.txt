@@ -4,7 +4,7 @@ foreach(folder collectives core dcmf memory mpi protocols tagged)
   target_sources(toroid_msglayer PRIVATE ${sources})
 endforeach()
 target_include_directories(toroid_msglayer PUBLIC . include)
-target_link_libraries(toroid_msglayer PUBLIC toroid_dma)
+target_link_libraries(toroid_msglayer PUBLIC toroid_dma toroid_collective_net)
 
 toroid_add_firmware_library(toroid_firmware)
 set_target_properties(toroid_firmware PROPERTIES OUTPUT_NAME toroid)

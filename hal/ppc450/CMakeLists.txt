@@ -5,7 +5,7 @@ target_link_libraries(toroid_hal INTERFACE toroid_ppc450_abi)
 
 # The firmware is compiled once, and linked with either kernel. label.cpp must come first.
 function(add_kernel kind)
-  add_library(toroid-${kind} STATIC label.cpp copy.S ${ARGN})
+  add_library(toroid-${kind} STATIC label.cpp copy.S windows.cpp ${ARGN})
   target_compile_definitions(toroid-${kind} PRIVATE TOROID_KIND=${kind})
   target_compile_options(toroid-${kind} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${TOROID_FIRMWARE_FLAGS}>)
   target_link_libraries(toroid-${kind} PRIVATE toroid_hal toroid_warnings)

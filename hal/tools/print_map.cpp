@@ -11,18 +11,23 @@
 
 #include "hal/map/packets.hpp"
 #include "hal/map/registers.hpp"
+#include "hal/map/tree.hpp"
 
 namespace toroid::hal {
 namespace {
 
-constexpr std::array records{header::record,       transfer::record, trailer::record,
-                             credit::record,       address::record,  fifo_control::record,
-                             counter_base::record, fault::record,    queue_state::record,
-                             straps::record};
+constexpr std::array records{header::record,       transfer::record,    trailer::record,
+                             credit::record,       address::record,     fifo_control::record,
+                             counter_base::record, fault::record,       queue_state::record,
+                             straps::record,       tree_unit::record,   tree_header::record,
+                             tree_status::record,  claim_state::record, tree_straps::record};
 
 constexpr std::array enumerations{kind::type,           channel::type,       block::type,
                                   group_register::type, fifo_register::type, counter_register::type,
-                                  node_register::type,  cause::type};
+                                  node_register::type,  cause::type,         tree_register::type,
+                                  tree_op::type};
+
+constexpr std::array<std::span<const Constant>, 2> sizes{size::all, tree_size::all};
 
 std::string upper(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
@@ -53,8 +58,10 @@ std::string packed_struct(const Record& record) {
 
 std::string package() {
   std::string text = "// Printed by toroid-map from hal/include/hal/map.\npackage map_pkg;\n";
-  for (const Constant& constant : size::all) {
-    text += fmt::format("  localparam int {} = {};\n", upper(constant.name), constant.value);
+  for (const std::span<const Constant> constants : sizes) {
+    for (const Constant& constant : constants) {
+      text += fmt::format("  localparam int {} = {};\n", upper(constant.name), constant.value);
+    }
   }
   for (const Enumeration& type : enumerations) {
     text += fmt::format("\n  // {}\n  typedef logic [{}:0] {}_t;\n", type.meaning, type.width - 1,
@@ -86,7 +93,7 @@ std::string page() {
       "RTL its types. After changing them, run `build/bin/toroid-map --page docs/registers.md`.\n"
       "In memory, every word is big-endian. [Hardware](hardware.md) says how the parts behave.\n\n"
       "## Sizes\n\n";
-  text += value_table(size::all);
+  text += value_table(size::all) + "\n## Sizes of the tree\n\n" + value_table(tree_size::all);
   for (const Record& record : records) {
     text += fmt::format("\n## `{}`\n\n{}.\n\n", record.name, record.meaning);
     text += "| Word | Bits | Field | Meaning |\n|---|---|---|---|\n";

@@ -64,6 +64,10 @@ void write_file(const std::string& path, const std::string& text) {
 }
 
 void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult& result) {
+  nlohmann::ordered_json boundaries = nlohmann::ordered_json::array();
+  for (const Tally::Crossings& level : result.tally.crossings) {
+    boundaries.push_back({{"torus_beats", level.torus_beats}, {"tree_beats", level.tree_beats}});
+  }
   const nlohmann::ordered_json stats{{"format", stats_format},
                                      {"shape", size_text(plan.shape.size)},
                                      {"mesh", options.network.mesh},
@@ -74,6 +78,8 @@ void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult
                                      {"ticks", count_of(result.ticks)},
                                      {"seconds", seconds_at(result.ticks)},
                                      {"link_beats", result.tally.link_beats},
+                                     {"tree_beats", result.tally.tree_beats},
+                                     {"boundaries", boundaries},
                                      // Links detect damage and stop the run; they do not retry.
                                      {"retransmissions", 0},
                                      {"peak_firmware_bytes", result.peak_firmware_bytes},

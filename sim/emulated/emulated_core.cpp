@@ -20,6 +20,15 @@ constexpr Extent node_registers{
     hal::abi::node_registers + (1U << (hal::address::block.shift + hal::address::block.width))};
 static_assert(node_registers.end <= hal::abi::mailbox_registers);
 
+/// A line is fetched when its first word is loaded, and sent when its last is stored.
+std::optional<std::uint32_t> window_word(hal::RegisterAddress target) {
+  const auto offset = static_cast<std::uint32_t>(target);
+  if (hal::address::block.unpack(offset) != hal::block::window) {
+    return std::nullopt;
+  }
+  return hal::address::number.unpack(offset);
+}
+
 std::vector<std::string> host_environment() {
   std::vector<std::string> variables;
   for (char** variable = environ; *variable != nullptr; ++variable) {
@@ -112,11 +121,24 @@ hal::RegisterAddress EmulatedCore::register_at(std::uint32_t address) {
 }
 
 std::uint32_t EmulatedCore::load_device(std::uint32_t address) {
-  return read(register_at(address));
+  const hal::RegisterAddress target = register_at(address);
+  const std::optional<std::uint32_t> word = window_word(target);
+  if (!word) {
+    return read(target);
+  }
+  return *word == 0 ? read_line(target)[0] : last_line()[*word];
 }
 
 void EmulatedCore::store_device(std::uint32_t address, std::uint32_t value) {
-  write(register_at(address), value);
+  const hal::RegisterAddress target = register_at(address);
+  const std::optional<std::uint32_t> word = window_word(target);
+  if (!word) {
+    return write(target, value);
+  }
+  gathered_[*word] = value;
+  if (*word == gathered_.size() - 1) {
+    write_line(target, gathered_);
+  }
 }
 
 void EmulatedCore::note_block(Extent block) {

@@ -83,6 +83,7 @@ class EmulatedCore : public KernelCore, protected Bus {
   Load load_;
   Cpu cpu_;
   AddressSpace space_;
+  hal::Line gathered_{};
   std::uint32_t checked_call_name_ = 0;
 };
 

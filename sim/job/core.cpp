@@ -24,6 +24,17 @@ void Core::register_read(std::uint32_t value, Tick now) {
   resume_at(now);
 }
 
+void Core::access_window(hal::RegisterAddress window, bool write, const hal::Line& line) {
+  seat_.partition.node(seat_.node)
+      .request({window, 0, write, static_cast<std::uint8_t>(seat_.core), line});
+  seat_.partition.wake(seat_.node);
+}
+
+void Core::line_read(const hal::Line& line, Tick now) {
+  last_line_ = line;
+  resume_at(now);
+}
+
 void Core::signal_event(Tick now) {
   if (std::exchange(activity_.asleep, false)) {
     resume_at(now);

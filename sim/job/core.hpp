@@ -65,6 +65,7 @@ class Core {
   }
 
   void register_read(std::uint32_t value, Tick now);
+  void line_read(const hal::Line& line, Tick now);
   void signal_event(Tick now);
   void set_interrupt_line(bool raised, Tick now);
 
@@ -94,6 +95,8 @@ class Core {
   /// After a read, the core is resumed when `last_read()` has the answer.
   void access_register(hal::RegisterAddress address, bool write, std::uint32_t data);
   [[nodiscard]] std::uint32_t last_read() const { return last_read_; }
+  void access_window(hal::RegisterAddress window, bool write, const hal::Line& line);
+  [[nodiscard]] const hal::Line& last_line() const { return last_line_; }
 
   /// Returns true if there has been an event. Otherwise the core is resumed at the next.
   [[nodiscard]] bool take_event_or_sleep(const hal::Waiting& note, Tick now);
@@ -110,6 +113,7 @@ class Core {
   bool interrupt_raised_ = false;
   bool dozing_ = false;
   std::uint32_t last_read_ = 0;
+  hal::Line last_line_{};
   Activity activity_;
   std::optional<int> exit_status_;
   Console console_;

@@ -40,6 +40,10 @@ class ComputeBoard : public Board {
     cores_[core]->register_read(value, now);
   }
 
+  void line_read(unsigned core, const hal::Line& line, Tick now) override {
+    cores_[core]->line_read(line, now);
+  }
+
   void signal_cores(unsigned events, unsigned interrupts, Tick now) override {
     for (unsigned group = 0; group < cores_.size(); ++group) {
       if (cores_[group] != nullptr) {
@@ -62,6 +66,17 @@ class ComputeBoard : public Board {
   bool machine_check_ = false;
 };
 
+std::vector<std::uint8_t> cores_with_ranks(const JobPlan& plan) {
+  const torus::RankMap map{plan.shape, plan.ranks_per_node, plan.axis_order};
+  std::vector<std::uint8_t> cores(plan.shape.nodes());
+  for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
+    const torus::Place place = map.place_of(torus::Rank{rank});
+    cores[torus::index_of(plan.shape.node_at(place.node))] |=
+        static_cast<std::uint8_t>(1U << place.core);
+  }
+  return cores;
+}
+
 Blueprint blueprint_for(const JobPlan& plan, Program& program, std::deque<ComputeBoard>& boards) {
   require_host_memory(plan.shape.nodes() * Partition::footprint_per_node(),
                       fmt::format("a {} machine", size_text(plan.shape.size)));
@@ -69,7 +84,8 @@ Blueprint blueprint_for(const JobPlan& plan, Program& program, std::deque<Comput
       plan.shape.nodes() * Partition::footprint_per_node() + program.prepare_for(plan.ranks),
       fmt::format("a {} machine with {} ranks", size_text(plan.shape.size), plan.ranks));
   return {plan.machine, plan.shape, plan.seed,
-          [&](torus::NodeId id) -> Board& { return boards[torus::index_of(id)]; }};
+          [&](torus::NodeId id) -> Board& { return boards[torus::index_of(id)]; },
+          cores_with_ranks(plan)};
 }
 
 class Job : public Workload {
@@ -118,7 +134,8 @@ class Job : public Workload {
             plan_.shape.wraps,
             plan_.machine.firmware_heap_kib >> 10,
             plan_.machine.paging,
-            plan_.machine.firmware};
+            plan_.machine.firmware,
+            plan_.machine.regions};
   }
 
   void act(unsigned partition, Tick now) override {

@@ -97,8 +97,50 @@ void KernelCore::take_interrupts() {
   }
 }
 
-std::uint32_t KernelCore::read(hal::RegisterAddress address) {
+void KernelCore::wait_for_bus() {
+  if (clock() < bus_free_) {
+    set_clock(bus_free_);
+  }
   synchronise();
+}
+
+const hal::Line& KernelCore::read_line(hal::RegisterAddress window) {
+  wait_for_bus();
+  access_window(window, false, {});
+  fiber_.suspend();
+  set_clock(std::max(clock(), (count_of(machine_time_) - 1) * hal::cycles_per_tick));
+  bus_free_ = clock() + hal::cycles_per_tick;
+  return last_line();
+}
+
+void KernelCore::write_line(hal::RegisterAddress window, const hal::Line& line) {
+  wait_for_bus();
+  access_window(window, true, line);
+  bus_free_ = clock() + hal::cycles_per_tick;
+}
+
+void KernelCore::read_lines(hal::RegisterAddress window, void* to, std::uint32_t lines) {
+  spend(hal::cost::copy_call);
+  for (std::size_t index = 0; index < lines; ++index) {
+    std::memcpy(static_cast<std::byte*>(to) + index * sizeof(hal::Line), read_line(window).data(),
+                sizeof(hal::Line));
+    spend(hal::cost::line);
+  }
+}
+
+void KernelCore::write_lines(hal::RegisterAddress window, const void* from, std::uint32_t lines) {
+  spend(hal::cost::copy_call);
+  for (std::size_t index = 0; index < lines; ++index) {
+    hal::Line line{};
+    std::memcpy(line.data(), static_cast<const std::byte*>(from) + index * sizeof line,
+                sizeof line);
+    spend(hal::cost::line);
+    write_line(window, line);
+  }
+}
+
+std::uint32_t KernelCore::read(hal::RegisterAddress address) {
+  wait_for_bus();
   access_register(address, false, 0);
   spend(hal::cycles_per_tick);
   wait_to_be_resumed();
@@ -106,7 +148,7 @@ std::uint32_t KernelCore::read(hal::RegisterAddress address) {
 }
 
 void KernelCore::write(hal::RegisterAddress address, std::uint32_t value) {
-  synchronise();
+  wait_for_bus();
   access_register(address, true, value);
   spend(hal::cycles_per_tick);
 }

@@ -44,6 +44,8 @@ class KernelCore : public Core, protected hal::HostKernel {
 
   std::uint32_t read(hal::RegisterAddress address) final;
   void write(hal::RegisterAddress address, std::uint32_t value) final;
+  void read_lines(hal::RegisterAddress window, void* to, std::uint32_t lines) final;
+  void write_lines(hal::RegisterAddress window, const void* from, std::uint32_t lines) final;
   void write_barrier() final { memory_.publish_stores(); }
   void synchronise() final;
   void budget_spent() final;
@@ -64,6 +66,10 @@ class KernelCore : public Core, protected hal::HostKernel {
   void log(const char* format, std::va_list arguments) final;
   void exit(int status) final;
   void abort_job(int status, const char* format, std::va_list arguments) final;
+
+  /// A line keeps the bus for a tick, while the instructions that move its words go on.
+  const hal::Line& read_line(hal::RegisterAddress window);
+  void write_line(hal::RegisterAddress window, const hal::Line& line);
 
   /// From the fiber: ends the job, and never returns.
   [[noreturn]] void stop_job(std::string cause, int status = 1);
@@ -88,12 +94,14 @@ class KernelCore : public Core, protected hal::HostKernel {
   [[nodiscard]] Tick own_tick() const { return Tick{clock() / hal::cycles_per_tick}; }
   void set_clock(std::uint64_t cycles);
   void spend(std::uint64_t cycles) { set_clock(clock() + cycles); }
+  void wait_for_bus();
   void wait_for_machine();
   void wait_to_be_resumed();
 
   Tick machine_time_{};
   std::uint64_t deadline_ = 0;  // the clock when the budget reaches 0
   std::uint64_t last_synchronised_ = 0;
+  std::uint64_t bus_free_ = 0;
   std::uint64_t blocks_at_last_poll_ = 0;
   std::uintptr_t origin_ = 0;
   hal::HostRank registers_{};

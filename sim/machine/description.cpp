@@ -31,16 +31,32 @@ struct Number {
 };
 
 struct Setting {
-  std::string_view key;
+  std::string key;
   std::variant<Flag, Count, Number> field;
   std::string_view meaning;
 };
 
 Count ring_size(std::uint32_t& slots) { return {&slots, 2, 1U << 15, true}; }
 
+void add_regions(std::vector<Setting>& settings, hal::RegionLevels& regions) {
+  const auto parts = [](std::uint32_t& count) { return Count{&count, 1, 8}; };
+  for (std::size_t level = 0; level < regions.size(); ++level) {
+    const std::string section = fmt::format("regions_{}.", level + 1);
+    hal::RegionLevel& cut = regions[level];
+    settings.insert(settings.end(),
+                    {{section + "x", parts(cut.parts[0]),
+                      level == 0 ? "Regions into which the machine is cut along X"
+                                 : "Regions into which each of the last level is cut along X"},
+                     {section + "y", parts(cut.parts[1]), "And along Y"},
+                     {section + "z", parts(cut.parts[2]), "And along Z"},
+                     {section + "slowdown", Count{&cut.slowdown, 1, 256},
+                      "A torus or tree link between two of them has its rate divided by this"}});
+  }
+}
+
 std::vector<Setting> settings_of(Description& machine) {
   hal::Tuning& firmware = machine.firmware;
-  return {
+  std::vector<Setting> settings{
       {"router.bubble_rule", Flag{&machine.bubble_rule}, "Without it, a full ring deadlocks"},
       {"memory.latency", Count{&machine.memory_latency, 2, 10'000},
        "Ticks from a DMA request to its response"},
@@ -86,6 +102,8 @@ std::vector<Setting> settings_of(Description& machine) {
       {"model.stuck_seconds", Number{&machine.stuck_seconds, 1e-6, 1e6},
        "Simulated time for which ranks may poll in vain while no packet moves"},
   };
+  add_regions(settings, machine.regions);
+  return settings;
 }
 
 void assign(Flag field, std::string_view key, const toml::node& value) {
@@ -130,8 +148,13 @@ Description starting_point(const std::string& name_or_file) {
     machine.firmware.eager_limit = 32768;
     return machine;
   }
+  if (boost::iequals(name_or_file, "two-site")) {
+    machine.regions[0] = {{2, 1, 1}, 8};
+    machine.regions[1] = {{1, 2, 2}, 4};
+    return machine;
+  }
   if (!std::filesystem::exists(name_or_file)) {
-    throw UsageError("no machine {:?}: it is neither built in (bgp, paged) nor a file",
+    throw UsageError("no machine {:?}: it is neither built in (bgp, paged, two-site) nor a file",
                      name_or_file);
   }
   apply(read_toml_file(name_or_file, "machine file"), "", machine);
@@ -156,7 +179,7 @@ Description describe_machine(const std::string& name_or_file,
 
 std::string as_toml(Description machine) {
   std::string text = "format = 1\n";
-  std::string_view section;
+  std::string section;
   for (const Setting& setting : settings_of(machine)) {
     const std::size_t dot = setting.key.find('.');
     if (setting.key.substr(0, dot) != section) {

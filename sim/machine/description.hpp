@@ -15,6 +15,7 @@ struct Description {
   std::uint32_t memory_latency = 2;
   double memory_stall = 0;
   bool hold_stores = false;
+  hal::RegionLevels regions{};
   hal::Paging paging;
   std::uint32_t stack_kib = 8192;
   std::uint32_t firmware_heap_kib = 1U << 21;

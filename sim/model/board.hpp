@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "hal/map/tree.hpp"
 #include "model/tick.hpp"
 #include "torus/header.hpp"
 
@@ -24,6 +25,7 @@ class Board {
                             std::span<const std::byte> /*from*/) {}
 
   virtual void register_read(unsigned /*core*/, std::uint32_t /*value*/, Tick /*now*/) {}
+  virtual void line_read(unsigned /*core*/, const hal::Line& /*line*/, Tick /*now*/) {}
 
   /// Bit n of each mask is core n's line. An interrupt stays as it is until the next call.
   virtual void signal_cores(unsigned /*events*/, unsigned /*interrupts*/, Tick /*now*/) {}

@@ -116,6 +116,10 @@ Fault fault_at(Network& network, torus::NodeId id) {
   std::string text = hal::cause::all.at(cause).meaning;
   if (cause == hal::cause::link_damage) {
     text += fmt::format(" (input {})", direction_text(torus::directions.at(unit)));
+  } else if (cause == hal::cause::tree_damage) {
+    text += unit == tree_parent ? " (from the parent)" : fmt::format(" (from child {})", unit);
+  } else if (cause == hal::cause::tree_mismatch || cause == hal::cause::bad_window) {
+    text += fmt::format(" (class {})", unit);
   } else if (cause == hal::cause::put_bounds || cause == hal::cause::source_bounds) {
     text += fmt::format(" (it would end at offset {})",
                         examine(network, id, 0, hal::node_register::fault_detail));

@@ -12,15 +12,25 @@
 #include "machine/host_memory.hpp"
 
 namespace toroid::sim {
+namespace {
+
+Wiring wiring_if_it_fits(const Blueprint& blueprint) {
+  require_host_memory(blueprint.shape.nodes() * Partition::footprint_per_node(),
+                      fmt::format("a {} machine", size_text(blueprint.shape.size)));
+  return {blueprint.shape, blueprint.machine.regions, blueprint.cores};
+}
+
+}  // namespace
 
 Network::Network(Blueprint blueprint, unsigned threads)
-    : blueprint_{std::move(blueprint)}, nodes_per_partition_{(shape().nodes() - 1) / threads + 1} {
+    : blueprint_{std::move(blueprint)},
+      wiring_{wiring_if_it_fits(blueprint_)},
+      nodes_per_partition_{(shape().nodes() - 1) / threads + 1} {
   const std::uint32_t nodes = shape().nodes();
-  require_host_memory(nodes * Partition::footprint_per_node(),
-                      fmt::format("a {} machine", size_text(shape().size)));
+
   for (std::uint32_t first = 0; first < nodes; first += nodes_per_partition_) {
     const std::uint32_t count = std::min(nodes_per_partition_, nodes - first);
-    partitions_.push_back(std::make_unique<Partition>(blueprint_, first, count));
+    partitions_.push_back(std::make_unique<Partition>(blueprint_, wiring_, first, count));
   }
 }
 
@@ -103,6 +113,12 @@ Tally Network::tally() const {
   for (const auto& partition : partitions_) {
     sum.digest += partition->tally().digest;
     sum.link_beats += partition->tally().link_beats;
+    sum.tree_beats += partition->tally().tree_beats;
+    sum.tree_reports += partition->tally().tree_reports;
+    for (std::size_t level = 0; level < sum.crossings.size(); ++level) {
+      sum.crossings[level].torus_beats += partition->tally().crossings[level].torus_beats;
+      sum.crossings[level].tree_beats += partition->tally().crossings[level].tree_beats;
+    }
   }
   return sum;
 }

@@ -48,6 +48,7 @@ class Network {
   void run_on_threads(Workload& workload);
 
   Blueprint blueprint_;
+  Wiring wiring_;
   std::uint32_t nodes_per_partition_;
   std::vector<std::unique_ptr<Partition>> partitions_;
   Tick now_{};

@@ -25,10 +25,21 @@ std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, 
          straps::last_y.pack(shape.size[1] - 1) | straps::last_z.pack(shape.size[2] - 1);
 }
 
+/// Where a bundle is among a node's pins.
+template <typename BeatPins, typename BandPins>
+std::span<std::uint32_t> pins_of(unsigned bundle, BeatPins& beats, BandPins& bands) {
+  constexpr std::size_t beat_words = sizeof beats / sizeof(std::uint32_t) / tree_links;
+  constexpr std::size_t band_words = sizeof bands / sizeof(std::uint32_t) / tree_links;
+  static_assert(std::max(sizeof beats, sizeof bands) <= tree_links * sizeof(TreeBundle));
+  return bundle < tree_links
+             ? std::span{beats.data() + bundle * beat_words, beat_words}
+             : std::span{bands.data() + (bundle - tree_links) * band_words, band_words};
+}
+
 }  // namespace
 
 Node::Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
-           torus::NodeId id, std::uint64_t seed, Board& board)
+           torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling)
     : rtl_{std::make_unique<Vnode>(&context, "")},
       board_{board},
       machine_{machine},
@@ -38,6 +49,8 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
       writes_(bursts_in_flight),
       accesses_(hal::size::groups) {
   rtl_->straps_i = straps_for(machine, shape, id);
+  rtl_->link_rests_i = cabling.torus_rests;
+  rtl_->tree_straps_i = cabling.tree_straps;
   rtl_->reset_i = 1;
   edge();
   rtl_->reset_i = 0;
@@ -52,25 +65,44 @@ std::uint64_t Node::footprint() {
 LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
   Vnode& rtl = *rtl_;
   drive_links(inbox);
+  if (inbox.tree_valid != 0) {
+    drive_tree(inbox);
+  }
   if (ports_in_use_) {
     drive_ports(now);
   }
   edge();
   rtl.test_valid_i = 0;
-  if (ports_in_use_ || (rtl.read_valid_o | rtl.write_valid_o | rtl.machine_check_o) != 0) {
-    sample_ports(now);
+  if (ports_in_use_ || tree_awake_ ||
+      (rtl.read_valid_o | rtl.write_valid_o | rtl.machine_check_o) != 0) {
+    sample_ports(now, digest);
+  }
+  unsigned tree_valid = 0;
+  if (tree_awake_) {
+    rtl.tree_beat_valid_i = rtl.tree_band_valid_i = 0;
+    tree_valid = rtl.tree_beat_valid_o | unsigned{rtl.tree_band_valid_o} << tree_links;
+    tree_awake_ = rtl.tree_idle_o == 0 || !machine_.skip_idle;
   }
   if (rtl.taken_o != 0) {
     note_packet(now, digest);
   }
   needs_clock_ = ports_in_use_ || rtl.idle_o == 0;
-  return {rtl.link_valid_o, rtl.credit_valid_o, rtl.link_beat_o.data(), rtl.credit_o.data()};
+  return {rtl.link_valid_o, rtl.credit_valid_o, rtl.link_beat_o.data(), rtl.credit_o.data(),
+          tree_valid};
+}
+
+TreeBundle Node::tree_output(unsigned bundle) const {
+  const std::span pins = pins_of(bundle, rtl_->tree_beat_o, rtl_->tree_band_o);
+  TreeBundle bits{};
+  std::memcpy(bits.data(), pins.data(), pins.size_bytes());
+  return bits;
 }
 
 void Node::edge() {
-  rtl_->clk_i = 0;
+  rtl_->clk_i = rtl_->tree_clk_i = 0;
   rtl_->eval_step();
   rtl_->clk_i = 1;
+  rtl_->tree_clk_i = tree_awake_ ? 1 : 0;
   rtl_->eval_step();
 }
 
@@ -81,6 +113,20 @@ void Node::drive_links(Inbox& inbox) {
   // Copying idle wires too is quicker than asking which are idle.
   std::memcpy(rtl.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
   std::memcpy(rtl.credit_i.data(), inbox.credits.data(), sizeof inbox.credits);
+}
+
+void Node::drive_tree(Inbox& inbox) {
+  Vnode& rtl = *rtl_;
+  const unsigned valid = std::exchange(inbox.tree_valid, 0);
+  rtl.tree_beat_valid_i = valid % (1U << tree_links);
+  rtl.tree_band_valid_i = static_cast<std::uint8_t>(valid >> tree_links);
+  for (unsigned bundle = 0; bundle < tree_bundles; ++bundle) {
+    if ((valid >> bundle & 1) != 0) {
+      const std::span pins = pins_of(bundle, rtl.tree_beat_i, rtl.tree_band_i);
+      std::memcpy(pins.data(), inbox.tree[bundle].data(), pins.size_bytes());
+    }
+  }
+  tree_awake_ = true;
 }
 
 bool Node::memory_ready() {
@@ -135,15 +181,29 @@ void Node::present(const RegisterAccess& access) {
   rtl.register_write_i = access.write ? 1 : 0;
   rtl.register_address_i = static_cast<std::uint32_t>(access.address);
   rtl.register_data_i = access.data;
+  if (access.block() == hal::block::tree || access.block() == hal::block::window) {
+    std::ranges::copy(access.line, rtl.register_line_i.data());
+    tree_awake_ = true;
+  }
 }
 
-void Node::sample_ports(Tick now) {
+void Node::answer(const RegisterAccess& read, Tick now, std::uint64_t& digest) {
+  if (read.block() != hal::block::window) {
+    return board_.register_read(read.core, rtl_->register_data_o, now);
+  }
+  hal::Line line{};
+  std::copy_n(rtl_->register_line_o.data(), line.size(), line.begin());
+  digest += stamp(static_cast<std::uint32_t>(read.address), now);
+  board_.line_read(read.core, line, now);
+}
+
+void Node::sample_ports(Tick now, std::uint64_t& digest) {
   Vnode& rtl = *rtl_;
   rtl.register_valid_i = rtl.read_ready_i = rtl.read_done_i = rtl.write_ready_i = rtl.write_done_i =
       0;
   if (rtl.register_done_o != 0) {
     if (!accesses_.front().write) {
-      board_.register_read(accesses_.front().core, rtl.register_data_o, now);
+      answer(accesses_.front(), now, digest);
     }
     accesses_.pop_front();
   }
@@ -158,13 +218,17 @@ void Node::sample_ports(Tick now) {
                   !writes_.empty() || !accesses_.empty();
 }
 
+std::uint64_t Node::stamp(std::uint64_t what, Tick now) const {
+  return mix(mix(mix(count_of(now)) + torus::index_of(id_)) + what);
+}
+
 void Node::note_packet(Tick now, std::uint64_t& digest) {
   torus::Header header{};
   std::reverse_copy(&rtl_->taken_header_o[0], &rtl_->taken_header_o[0] + header.words.size(),
                     header.words.begin());
   // A sum does not depend on the order of nodes. Words 2 and 3 may hold host addresses.
   const std::uint64_t what = std::uint64_t{header.words[0]} << 32 | header.words[1];
-  digest += mix(mix(mix(count_of(now)) + torus::index_of(id_)) + what);
+  digest += stamp(what, now);
   board_.packet_taken(header, now);
 }
 

@@ -10,7 +10,7 @@
 #include "machine/description.hpp"
 #include "model/board.hpp"
 #include "model/random.hpp"
-#include "model/wires.hpp"
+#include "model/wiring.hpp"
 
 class Vnode;
 class VerilatedContext;
@@ -22,6 +22,11 @@ struct RegisterAccess {
   std::uint32_t data;
   bool write;
   std::uint8_t core;
+  hal::Line line{};  ///< In place of `data`, for a window.
+
+  [[nodiscard]] std::uint32_t block() const {
+    return hal::address::block.unpack(static_cast<std::uint32_t>(address));
+  }
 };
 
 /// What a node drives onto its links after an edge. It is valid until the next.
@@ -30,12 +35,13 @@ struct LinkOutputs {
   unsigned credits_valid;
   const void* beats;
   const std::uint32_t* credits;
+  unsigned tree_valid;  ///< A bit for each bundle, which `Node::tree_output` has.
 };
 
 class Node {
  public:
   Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
-       torus::NodeId id, std::uint64_t seed, Board& board);
+       torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling = {});
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
   ~Node();
@@ -45,6 +51,8 @@ class Node {
 
   /// One clock edge. It consumes `inbox`, and adds any packet delivered to `digest`.
   LinkOutputs clock(Tick now, Inbox& inbox, std::uint64_t& digest);
+
+  [[nodiscard]] TreeBundle tree_output(unsigned bundle) const;
 
   /// Whether the next edge matters even if no link brings anything.
   [[nodiscard]] bool needs_clock() const { return needs_clock_; }
@@ -72,17 +80,21 @@ class Node {
 
   void edge();
   void drive_links(Inbox& inbox);
+  void drive_tree(Inbox& inbox);
   void drive_ports(Tick now);
   void serve_reads(Tick now);
   void serve_writes(Tick now);
   void present(const RegisterAccess& access);
-  void sample_ports(Tick now);
+  void sample_ports(Tick now, std::uint64_t& digest);
+  void answer(const RegisterAccess& read, Tick now, std::uint64_t& digest);
   void note_packet(Tick now, std::uint64_t& digest);
+  [[nodiscard]] std::uint64_t stamp(std::uint64_t what, Tick now) const;
   bool memory_ready();
 
   std::unique_ptr<Vnode> rtl_;
   bool needs_clock_ = false;
   bool ports_in_use_ = false;
+  bool tree_awake_ = true;
   std::uint8_t interrupts_ = 0;
   Board& board_;
   const Description& machine_;

@@ -20,8 +20,10 @@ std::size_t words_for(std::size_t bits) { return (bits + 63) / 64; }
 
 }  // namespace
 
-Partition::Partition(const Blueprint& blueprint, std::uint32_t first_node, std::uint32_t nodes)
+Partition::Partition(const Blueprint& blueprint, const Wiring& wiring, std::uint32_t first_node,
+                     std::uint32_t nodes)
     : blueprint_{blueprint},
+      wiring_{wiring},
       first_{first_node},
       context_{std::make_unique<VerilatedContext>()},
       sites_(nodes),
@@ -34,7 +36,8 @@ Partition::Partition(const Blueprint& blueprint, std::uint32_t first_node, std::
   context_->fatalOnError(false);
 }
 
-Partition::~Partition() = default;
+// A node signs off with the thread's context, which may be that of a partition that has gone.
+Partition::~Partition() { Verilated::threadContextp(context_.get()); }
 
 std::uint64_t Partition::footprint_per_node() { return sizeof(Site) + Node::footprint(); }
 
@@ -50,10 +53,14 @@ Node& Partition::build(std::uint32_t site) {
   for (const torus::Direction way : torus::directions) {
     const torus::Coordinates there = shape.neighbour(shape.coordinates_of(id), way);
     sites_[site].neighbours[torus::index_of(way)] = local(shape.node_at(there));
+    if (wiring_.boundary_at(id, way) < torus::Hierarchy::levels) {
+      sites_[site].boundary_ports |= 1U << torus::index_of(way);
+    }
   }
   Verilated::threadContextp(context_.get());
-  sites_[site].node = std::make_unique<Node>(*context_, blueprint_.machine, shape, id,
-                                             blueprint_.seed, blueprint_.board_of(id));
+  sites_[site].node =
+      std::make_unique<Node>(*context_, blueprint_.machine, shape, id, blueprint_.seed,
+                             blueprint_.board_of(id), wiring_.cabling_of(id));
   return *sites_[site].node;
 }
 
@@ -103,8 +110,41 @@ void Partition::clock_site(std::uint32_t index, Tick now) {
     const torus::Direction back = torus::opposite(torus::directions[port]);
     send(site.neighbours[torus::index_of(back)], port, true, {out.credits[port]}, now);
   });
+  if (((out.beats_valid & site.boundary_ports) | out.tree_valid) != 0) {
+    count_crossings(index, out.beats_valid & site.boundary_ports);
+    for_each_bit(out.tree_valid, [&](unsigned bundle) { send_on_tree(index, bundle, now); });
+  }
   if (node.needs_clock()) {
     wake_site(index);
+  }
+}
+
+void Partition::count_crossings(std::uint32_t index, unsigned ports) {
+  for_each_bit(ports, [&](unsigned port) {
+    const torus::NodeId id{first_ + index};
+    ++tally_.crossings[wiring_.boundary_at(id, torus::directions[port])].torus_beats;
+  });
+}
+
+void Partition::send_on_tree(std::uint32_t index, unsigned bundle, Tick now) {
+  const unsigned near_end = bundle % tree_links;
+  const Wiring::TreeLink& link = wiring_.tree_link(torus::NodeId{first_ + index}, near_end);
+  if (!link.exists) {
+    return;
+  }
+  const TreeBundle bits = sites_[index].node->tree_output(bundle);
+  const unsigned first_port =
+      hal::size::ports + (bundle - near_end + link.far_end) * pieces_per_bundle;
+  for (unsigned piece = 0; piece < pieces_per_bundle; ++piece) {
+    send(local(link.node), first_port + piece, false, bits[piece], now);
+  }
+  if (bundle >= tree_links) {
+    ++tally_.tree_reports;
+    return;
+  }
+  ++tally_.tree_beats;
+  if (link.boundary < torus::Hierarchy::levels) {
+    ++tally_.crossings[link.boundary].tree_beats;
   }
 }
 
@@ -125,6 +165,10 @@ inline void Partition::deliver(std::uint32_t site, const Signal& signal, Tick wh
   if (signal.is_credit) {
     inbox.credits_valid |= pin;
     inbox.credits[signal.port] = signal.bits[0];
+  } else if (signal.port >= hal::size::ports) {
+    const unsigned piece = signal.port - hal::size::ports;
+    inbox.tree_valid |= static_cast<std::uint8_t>(1U << piece / pieces_per_bundle);
+    inbox.tree[piece / pieces_per_bundle][piece % pieces_per_bundle] = signal.bits;
   } else {
     inbox.beats_valid |= pin;
     inbox.beats[signal.port] = signal.bits;

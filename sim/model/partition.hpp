@@ -20,19 +20,33 @@ struct Blueprint {
   std::uint64_t seed = 0;
   /// Gives a node's board. It is called once, from the thread that owns the node.
   std::function<Board&(torus::NodeId)> board_of;
+  /// For each node, a bit for each core that has a rank. Empty if none has.
+  std::vector<std::uint8_t> cores{};
 };
 
 /// Sums over nodes, so they are the same however the machine is cut.
 struct Tally {
+  /// The beats on links that cross the boundaries of one level of regions.
+  struct Crossings {
+    std::uint64_t torus_beats = 0;
+    std::uint64_t tree_beats = 0;
+
+    friend bool operator==(const Crossings&, const Crossings&) = default;
+  };
+
   std::uint64_t digest = 0;
   std::uint64_t link_beats = 0;
+  std::uint64_t tree_beats = 0;
+  std::uint64_t tree_reports = 0;  ///< On its side bands.
+  std::array<Crossings, torus::Hierarchy::levels> crossings{};
 
   friend bool operator==(const Tally&, const Tally&) = default;
 };
 
 class alignas(64) Partition {
  public:
-  Partition(const Blueprint& blueprint, std::uint32_t first_node, std::uint32_t nodes);
+  Partition(const Blueprint& blueprint, const Wiring& wiring, std::uint32_t first_node,
+            std::uint32_t nodes);
   Partition(const Partition&) = delete;
   Partition& operator=(const Partition&) = delete;
   ~Partition();
@@ -63,7 +77,8 @@ class alignas(64) Partition {
   struct Site {
     std::unique_ptr<Node> node;
     std::array<std::uint32_t, hal::size::ports> neighbours;  // local numbers; some are not owned
-    std::array<Inbox, 2> inboxes;                            // for even and odd edges
+    unsigned boundary_ports;       // a bit for each output that leaves a region
+    std::array<Inbox, 2> inboxes;  // for even and odd edges
   };
 
   static std::size_t parity(Tick tick) { return count_of(tick) % 2; }
@@ -77,10 +92,13 @@ class alignas(64) Partition {
 
   Node& build(std::uint32_t site);
   void clock_site(std::uint32_t index, Tick now);
+  void count_crossings(std::uint32_t index, unsigned ports);
+  void send_on_tree(std::uint32_t index, unsigned bundle, Tick now);
   void deliver(std::uint32_t site, const Signal& signal, Tick when);
   void send(std::uint32_t site, unsigned port, bool is_credit, const Beat& bits, Tick now);
 
   const Blueprint& blueprint_;
+  const Wiring& wiring_;
   std::uint32_t first_;
   std::unique_ptr<VerilatedContext> context_;
   std::vector<Site> sites_;

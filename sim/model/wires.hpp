@@ -11,15 +11,28 @@ namespace toroid::sim {
 
 using Beat = std::array<std::uint32_t, hal::size::beat_bytes / sizeof(std::uint32_t)>;
 
+/// A node's tree links are its children and then its parent.
+inline constexpr std::uint8_t tree_children = 2;
+inline constexpr std::uint8_t tree_parent = tree_children;
+inline constexpr std::uint8_t tree_links = tree_children + 1;
+
+/// Each link has a bundle of wires for beats, and after those come the bundles of the side bands.
+inline constexpr unsigned tree_bundles = 2 * tree_links;
+inline constexpr unsigned pieces_per_bundle = 3;
+using TreeBundle = std::array<Beat, pieces_per_bundle>;
+
 /// What a node will find on its link pins at one clock edge. Indexed by direction of travel.
 struct Inbox {
   std::uint8_t beats_valid = 0;
   std::uint8_t credits_valid = 0;
+  std::uint8_t tree_valid = 0;
   std::array<std::uint32_t, hal::size::ports> credits{};
   std::array<Beat, hal::size::ports> beats{};
+  std::array<TreeBundle, tree_bundles> tree{};
 };
 
-/// A beat, or a credit in word 0, on its way to another partition.
+/// A beat, or a credit in word 0, on its way to another partition. Ports past the torus's are the
+/// pieces of the tree's bundles.
 struct Signal {
   torus::NodeId to;
   std::uint8_t port;

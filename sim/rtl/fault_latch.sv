@@ -12,6 +12,7 @@ module fault_latch
 
     input  report_t    send_report_i,
     input  report_t    receive_report_i,
+    input  report_t    tree_report_i,
     input  port_mask_t damaged_i,
     output logic       machine_check_o
 );
@@ -42,6 +43,7 @@ module fault_latch
       if (damaged_i != '0) first_q <= report_of(CAUSE_LINK_DAMAGE, '0, 8'(first_set(64'(damaged_i))), '0);
       else if (send_report_i.what.cause != CAUSE_NONE) first_q <= send_report_i;
       else if (receive_report_i.what.cause != CAUSE_NONE) first_q <= receive_report_i;
+      else if (tree_report_i.what.cause != CAUSE_NONE) first_q <= tree_report_i;
     end
 
     if (reset_i) begin

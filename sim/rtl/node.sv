@@ -4,10 +4,26 @@ module node
   import map_pkg::*;
   import torus_pkg::*;
   import dma_pkg::*;
+  import tree_pkg::*;
 (
     input logic    clk_i,
     input logic    reset_i,
     input straps_t straps_i,
+    input logic [PORTS-1:0][7:0] link_rests_i,  // for each output: how many times slower it is, less one
+
+    // The collective network. Its clock is `clk_i`, but may be stopped while `tree_idle_o` is high and
+    // nothing comes for it from a link or the register port.
+    input  logic         tree_clk_i,
+    input  tree_straps_t tree_straps_i,
+    input  link_mask_t   tree_beat_valid_i,
+    input  sealed_beat_t [TREE_LINKS-1:0] tree_beat_i,
+    input  link_mask_t   tree_band_valid_i,
+    input  sealed_band_t [TREE_LINKS-1:0] tree_band_i,
+    output link_mask_t   tree_beat_valid_o,
+    output sealed_beat_t [TREE_LINKS-1:0] tree_beat_o,
+    output link_mask_t   tree_band_valid_o,
+    output sealed_band_t [TREE_LINKS-1:0] tree_band_o,
+    output logic         tree_idle_o,
 
     // Torus links, and the side bands that run against them.
     input  port_mask_t link_valid_i,
@@ -19,7 +35,7 @@ module node
     input  port_mask_t credit_valid_i,
     input  credit_t [PORTS-1:0] credit_i,
 
-    // Registers. Each request gets one response, in order.
+    // Registers. Each request gets one response, in order. That for a window moves a whole line.
     input  logic        register_valid_i,
     output logic        register_ready_o,
     input  logic        register_write_i,
@@ -27,6 +43,8 @@ module node
     input  logic [31:0] register_data_i,
     output logic        register_done_o,
     output logic [31:0] register_data_o,
+    input  line_t       register_line_i,
+    output line_t       register_line_o,
 
     // Memory. Each request gets one response, in order, after any delay.
     output logic         read_valid_o,
@@ -63,31 +81,35 @@ module node
   straps_t straps_q;
   access_t access;
   burst_t read, write;
-  logic [31:0] router_data, dma_data, fault_data;
+  logic [31:0] router_data, dma_data, fault_data, tree_data;
+  logic for_tree, from_tree_q;
+  group_mask_t tree_event;
   logic reserve, fill, offer, offer_poisoned, accept, refuse, room_made, unload, router_idle, dma_idle;
   lane_t reserve_lane, fill_lane;
   header_t fill_header, offer_header;
   logic [3:0] unload_from;
   port_mask_t damaged;
-  report_t send_report, receive_report;
+  report_t send_report, receive_report, tree_report;
 
   always_ff @(posedge clk_i) begin
     if (reset_i) straps_q <= straps_i;
     register_ready_o <= 1'b1;
     register_done_o  <= register_valid_i && !reset_i;
+    from_tree_q <= for_tree;
   end
 
   assign access = {
     register_write_i, register_address_i.block, register_address_i.unit, register_address_i.number,
     register_data_i
   };
-  assign register_data_o = router_data | dma_data | fault_data;
+  assign for_tree = register_valid_i && register_address_i.block inside {BLOCK_TREE, BLOCK_WINDOW};
+  assign register_data_o = from_tree_q ? tree_data : router_data | dma_data | fault_data;
   assign {read_group_o, read_bytes_o, read_address_o} = read;
   assign {write_group_o, write_bytes_o, write_address_o} = write;
-  assign idle_o = router_idle && dma_idle && !register_done_o;
+  assign idle_o = router_idle && dma_idle && tree_idle_o && !register_done_o;
 
   router router (
-      .clk_i, .reset_i, .straps_i(straps_q),
+      .clk_i, .reset_i, .straps_i(straps_q), .link_rests_i,
       .link_valid_i, .link_beat_i, .credit_valid_o, .credit_o,
       .link_valid_o, .link_beat_o, .credit_valid_i, .credit_i,
       .test_valid_i, .test_lane_i, .test_header_i,
@@ -104,7 +126,7 @@ module node
       .clk_i, .reset_i, .straps_i(straps_q),
       .read_valid_o, .read_ready_i, .read_o(read), .read_done_i, .read_data_i,
       .write_valid_o, .write_ready_i, .write_o(write), .write_done_i,
-      .taken_o, .taken_header_o, .event_o, .interrupt_o,
+      .taken_o, .taken_header_o, .tree_event_i(tree_event), .event_o, .interrupt_o,
       .room_i(test_room_o), .reserve_o(reserve), .reserve_lane_o(reserve_lane),
       .fill_o(fill), .fill_lane_o(fill_lane), .fill_header_o(fill_header),
       .offer_i(offer), .offer_header_i(offer_header), .offer_poisoned_i(offer_poisoned),
@@ -114,9 +136,19 @@ module node
       .send_report_o(send_report), .receive_report_o(receive_report), .idle_o(dma_idle)
   );
 
+  tree tree (
+      .clk_i(tree_clk_i), .reset_i, .straps_i(tree_straps_i),
+      .beat_valid_i(tree_beat_valid_i), .beat_i(tree_beat_i), .band_valid_i(tree_band_valid_i), .band_i(tree_band_i),
+      .beat_valid_o(tree_beat_valid_o), .beat_o(tree_beat_o), .band_valid_o(tree_band_valid_o), .band_o(tree_band_o),
+      .access_valid_i(for_tree), .access_i(access), .read_data_o(tree_data),
+      .line_i(register_line_i), .line_o(register_line_o),
+      .event_o(tree_event), .report_o(tree_report), .idle_o(tree_idle_o)
+  );
+
   fault_latch faults (
       .clk_i, .reset_i, .machine_check_o,
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(fault_data),
-      .send_report_i(send_report), .receive_report_i(receive_report), .damaged_i(damaged)
+      .send_report_i(send_report), .receive_report_i(receive_report), .tree_report_i(tree_report),
+      .damaged_i(damaged)
   );
 endmodule

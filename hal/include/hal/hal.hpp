@@ -9,6 +9,7 @@
 #include "hal/kernel_types.hpp"
 #include "hal/map/packets.hpp"
 #include "hal/map/registers.hpp"
+#include "hal/map/tree.hpp"
 #include "hal/personality.hpp"
 
 namespace toroid::hal {
@@ -16,6 +17,11 @@ namespace toroid::hal {
 /// Accesses reach the node in program order. A write may still be on its way when this returns.
 inline std::uint32_t read(RegisterAddress address);
 inline void write(RegisterAddress address, std::uint32_t value);
+
+/// Move whole lines through a window of the tree, at best one a tick. Memory may have any
+/// alignment.
+inline void read_lines(RegisterAddress window, void* to, std::uint32_t lines);
+inline void write_lines(RegisterAddress window, const void* from, std::uint32_t lines);
 
 /// Earlier stores reach memory before any later register write.
 inline void write_barrier();

@@ -36,6 +36,15 @@ struct Paging {
   }
 };
 
+/// Cuts each region of the level outside it, or the whole machine, into parts along X, Y and Z.
+struct RegionLevel {
+  std::array<std::uint32_t, 3> parts{1, 1, 1};
+  std::uint32_t slowdown = 1;  ///< A link between two parts takes this many times as long.
+};
+
+inline constexpr unsigned region_levels = 3;
+using RegionLevels = std::array<RegionLevel, region_levels>;
+
 struct Personality {
   std::uint32_t rank;
   std::uint32_t ranks;
@@ -46,6 +55,7 @@ struct Personality {
   std::uint32_t memory_mib;
   Paging paging;
   Tuning tuning;
+  RegionLevels regions;
 };
 
 }  // namespace toroid::hal

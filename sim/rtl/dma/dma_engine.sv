@@ -41,6 +41,7 @@ module dma_engine
 
     output logic        taken_o,
     output header_t     taken_header_o,
+    input  group_mask_t tree_event_i,
     output group_mask_t event_o,
     output group_mask_t interrupt_o,
     output report_t     send_report_o,
@@ -68,7 +69,7 @@ module dma_engine
   // Each part answers an access that is not its own with zero.
   assign read_data_o = injection_fifo_data | reception_fifo_data | source_data | sink_data | group_data;
   assign room_made_o = injection_room_made || reception_room_made;
-  assign event_o = retired | landed | source_zero | sink_zero;
+  assign event_o = retired | landed | source_zero | sink_zero | tree_event_i;
   assign idle_o = sender_idle && receiver_idle && !room_made_o && event_o == '0;
 
   dma_sender sender (

@@ -1,5 +1,6 @@
 // The sending ends of the six links. A sender follows its packet through the buffer, and waits
-// whenever it catches up with the link that is still bringing that packet in.
+// whenever it catches up with the link that is still bringing that packet in. A slow link rests for
+// each beat, but never before a trailer, which must follow before the packet's slot is used again.
 module link_senders
   import map_pkg::*;
   import torus_pkg::*;
@@ -7,6 +8,7 @@ module link_senders
 (
     input logic clk_i,
     input logic reset_i,
+    input logic [PORTS-1:0][7:0] rests_i,
 
     input port_mask_t    start_i,
     input grant_t [PORTS-1:0] grant_i,
@@ -26,6 +28,7 @@ module link_senders
   cursor_t [PORTS-1:0] cursor_q;
   crc_t [PORTS-1:0] crc_q;
   logic [PORTS-1:0][4:0] beats_q;
+  logic [PORTS-1:0][9:0] resting_q;
 
   always_comb begin
     read_cursor_o = cursor_q;
@@ -46,6 +49,7 @@ module link_senders
       busy_o <= '0;
       cursor_q <= '0;
       serial_o <= '0;
+      resting_q <= '0;
     end else if ((busy_o | start_i) != '0) begin
       for (int port = 0; port < PORTS; port++) begin
         if (busy_o[port] || start_i[port]) begin
@@ -53,7 +57,9 @@ module link_senders
           automatic logic from_link = cursor.slot.queue < queue_t'(LINK_QUEUES);
           automatic logic [2:0] source = from_link ? cursor.slot.queue[4:2] : '0;
 
-          if (start_i[port] || input_cursor_i[source] != cursor) begin
+          if (resting_q[port] != '0) begin
+            resting_q[port] <= resting_q[port] - 1'b1;
+          end else if (start_i[port] || input_cursor_i[source] != cursor) begin
             automatic beat_t beat = read_beat_i[port];
             automatic crc_t  crc = crc_q[port];
             cursor += 1'b1;
@@ -68,6 +74,7 @@ module link_senders
               beats_q[port] <= beats_for(header.bytes);
               serial_o[port] <= serial_o[port] + 1'b1;
               busy_o[port] <= 1'b1;
+              if (rests_i != '0) resting_q[port] <= 10'(rests_i[port]) * 10'd3;
             end else if (cursor.beat == beats_q[port]) begin
               // Said before the trailer, so that the queue's next packet can follow with no gap.
               sent |= queue_bit(cursor.slot.queue);
@@ -75,6 +82,8 @@ module link_senders
               beat = trailer_for(crc, from_link && poisoned_i[source][4'(cursor.slot)]);
               cursor = '0;
               busy_o[port] <= 1'b0;
+            end else if (rests_i != '0) begin
+              resting_q[port] <= 10'(rests_i[port]);
             end
 
             valid[port] = 1'b1;

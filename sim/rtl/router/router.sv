@@ -7,6 +7,7 @@ module router
     input logic    clk_i,
     input logic    reset_i,
     input straps_t straps_i,
+    input logic [PORTS-1:0][7:0] link_rests_i,
 
     input  port_mask_t link_valid_i,
     input  beat_t [PORTS-1:0] link_beat_i,
@@ -112,7 +113,7 @@ module router
   );
 
   link_senders senders (
-      .clk_i, .reset_i,
+      .clk_i, .reset_i, .rests_i(link_rests_i),
       .start_i(start), .grant_i(grant), .heads_i(heads),
       .input_cursor_i(input_cursor), .poisoned_i(poisoned),
       .read_cursor_o(read_cursor), .read_beat_i(read_beat),

@@ -13,6 +13,13 @@ inline void write(RegisterAddress address, std::uint32_t value) {
   host_rank.kernel->write(address, value);
 }
 
+inline void read_lines(RegisterAddress window, void* to, std::uint32_t lines) {
+  host_rank.kernel->read_lines(window, to, lines);
+}
+inline void write_lines(RegisterAddress window, const void* from, std::uint32_t lines) {
+  host_rank.kernel->write_lines(window, from, lines);
+}
+
 inline void write_barrier() { host_rank.kernel->write_barrier(); }
 inline void read_barrier() { std::atomic_signal_fence(std::memory_order_acquire); }
 

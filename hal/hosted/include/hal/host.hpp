@@ -17,6 +17,8 @@ class HostKernel {
  public:
   virtual std::uint32_t read(RegisterAddress address) = 0;
   virtual void write(RegisterAddress address, std::uint32_t value) = 0;
+  virtual void read_lines(RegisterAddress window, void* to, std::uint32_t lines) = 0;
+  virtual void write_lines(RegisterAddress window, const void* from, std::uint32_t lines) = 0;
 
   virtual void write_barrier() = 0;
 

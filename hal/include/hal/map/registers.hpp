@@ -28,8 +28,11 @@ inline constexpr Constant reception_fifo{"reception_fifo", 2, "`fifo_register`"}
 inline constexpr Constant injection_counter{"injection_counter", 3, "`counter_register`"};
 inline constexpr Constant reception_counter{"reception_counter", 4, "`counter_register`"};
 inline constexpr Constant node{"node", 5, "`node_register`"};
+inline constexpr Constant tree{"tree", 6, "`tree_register`, for each `tree_unit`"};
+inline constexpr Constant window{"window", 7, "A line of the tree, for each `tree_unit`"};
 inline constexpr std::array all{
-    group, injection_fifo, reception_fifo, injection_counter, reception_counter, node};
+    group, injection_fifo, reception_fifo, injection_counter, reception_counter,
+    node,  tree,           window};
 inline constexpr Enumeration type{"block", 3, all, "The blocks, and the registers of their units"};
 }  // namespace block
 
@@ -116,16 +119,23 @@ inline constexpr Constant no_reply_fifo{
     "no_reply_fifo", 9,
     "a remote get came for a FIFO that does not exist, is too small or feeds the priority channel"};
 inline constexpr Constant link_damage{"link_damage", 10, "a link delivered a damaged packet"};
+inline constexpr Constant tree_damage{"tree_damage", 11,
+                                      "a link of the tree delivered damaged data"};
+inline constexpr Constant tree_mismatch{
+    "tree_mismatch", 12, "the members of a class gave the tree different operations"};
+inline constexpr Constant bad_window{
+    "bad_window", 13, "a window of the tree was read when empty, or written when it had no room"};
 inline constexpr std::array all{
-    none,      no_such_node, bent_deposit,      bad_get,       stale_source, source_bounds,
-    stale_put, put_bounds,   no_reception_fifo, no_reply_fifo, link_damage};
+    none,          no_such_node, bent_deposit,  bad_get,           stale_source,
+    source_bounds, stale_put,    put_bounds,    no_reception_fifo, no_reply_fifo,
+    link_damage,   tree_damage,  tree_mismatch, bad_window};
 inline constexpr Enumeration type{"cause", 4, all, "Why a transfer was refused. It moves no data"};
 }  // namespace cause
 
 namespace fault {
 inline constexpr Field cause{"cause", 0, 16, 4, "See `cause`"};
 inline constexpr Field group{"group", 0, 8, 2, "The DMA group concerned"};
-inline constexpr Field unit{"unit", 0, 0, 8, "The FIFO, counter or link concerned"};
+inline constexpr Field unit{"unit", 0, 0, 8, "The FIFO, counter, link or class concerned"};
 inline constexpr std::array all{cause, group, unit};
 inline constexpr Record record{"fault", 1, all, "A refused transfer"};
 }  // namespace fault

@@ -45,6 +45,16 @@ inline void write(RegisterAddress address, std::uint32_t value) {
   store_device(abi::node_registers + static_cast<std::uint32_t>(address), value);
 }
 
+void move_from_window(RegisterAddress window, void* to, std::uint32_t lines);
+void move_to_window(RegisterAddress window, const void* from, std::uint32_t lines);
+
+inline void read_lines(RegisterAddress window, void* to, std::uint32_t lines) {
+  move_from_window(window, to, lines);
+}
+inline void write_lines(RegisterAddress window, const void* from, std::uint32_t lines) {
+  move_to_window(window, from, lines);
+}
+
 inline void write_barrier() { __asm__ volatile("mbar" : : : "memory"); }
 inline void read_barrier() { __asm__ volatile("msync" : : : "memory"); }
 

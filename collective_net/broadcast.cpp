@@ -1,0 +1,109 @@
+#include "collective_net/broadcast.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "hal/bytes.hpp"
+
+namespace toroid::tree {
+namespace {
+
+struct FirstLine {
+  std::uint64_t bytes;
+  std::array<std::byte, line_bytes - sizeof(std::uint64_t)> data;
+};
+
+constexpr std::size_t first_bytes = sizeof(FirstLine::data);
+constexpr Header spread{hal::tree_op::spread, 1, true};
+
+std::uint32_t at_most(std::uint32_t lines, std::size_t wanted) {
+  return static_cast<std::uint32_t>(std::min<std::size_t>(lines, wanted));
+}
+
+}  // namespace
+
+Progress Broadcast::advance(const Port& port) {
+  const Stage stage_before = stage_;
+  const std::size_t moved_before = moved_;
+  if ((stage_ == Stage::send_first && !send_first(port)) ||
+      (stage_ == Stage::receive_first && !receive_first(port))) {
+    return stage_ == stage_before ? Progress::none : Progress::some;
+  }
+  if (moved_ < bytes_) {
+    is_root_ ? send_rest(port) : receive_rest(port);
+  }
+  if (moved_ >= bytes_) {
+    return Progress::done;
+  }
+  return stage_ == stage_before && moved_ == moved_before ? Progress::none : Progress::some;
+}
+
+bool Broadcast::send_first(const Port& port) {
+  const bool listens = !is_root_ || (port.shares_channel() && capacity_ > first_bytes);
+  if (is_root_ || port.shares_channel()) {
+    if (port.status().room() == 0) {
+      return false;
+    }
+    FirstLine line{};
+    if (is_root_) {
+      line.bytes = bytes_ = capacity_;
+      hal::copy(line.data.data(), buffer_, std::min(bytes_, first_bytes));
+    }
+    port.send(port.shares_channel() ? Header{hal::tree_op::bit_or, 1, !listens} : spread, &line, 1);
+  }
+  moved_ = first_bytes;
+  stage_ = listens ? Stage::receive_first : Stage::stream;
+  return true;
+}
+
+bool Broadcast::receive_first(const Port& port) {
+  if (port.status().arrived() == 0) {
+    return false;
+  }
+  FirstLine line;
+  port.receive(&line, 1);
+  if (!is_root_) {
+    bytes_ = static_cast<std::size_t>(line.bytes);
+    hal::copy(buffer_, line.data.data(), std::min(std::min(bytes_, capacity_), first_bytes));
+  }
+  stage_ = Stage::stream;
+  return true;
+}
+
+void Broadcast::send_rest(const Port& port) {
+  std::size_t whole = (bytes_ - moved_) / line_bytes;
+  std::uint32_t room = 0;
+  while ((room = port.status().room()) != 0 && whole != 0) {
+    const std::uint32_t lines = at_most(room, whole);
+    port.send(spread, buffer_ + moved_, lines);
+    moved_ += std::size_t{lines} * line_bytes;
+    whole -= lines;
+  }
+  if (room != 0 && moved_ < bytes_) {
+    hal::Line line{};
+    hal::copy(line.data(), buffer_ + moved_, bytes_ - moved_);
+    port.send(spread, line.data(), 1);
+    moved_ = bytes_;
+  }
+}
+
+void Broadcast::receive_rest(const Port& port) {
+  const std::size_t kept = std::min(bytes_, capacity_);
+  std::size_t whole = (kept - std::min(moved_, kept)) / line_bytes;
+  std::uint32_t arrived = 0;
+  while ((arrived = port.status().arrived()) != 0 && whole != 0) {
+    const std::uint32_t lines = at_most(arrived, whole);
+    port.receive(buffer_ + moved_, lines);
+    moved_ += std::size_t{lines} * line_bytes;
+    whole -= lines;
+  }
+  for (; arrived != 0 && moved_ < bytes_; --arrived, moved_ += line_bytes) {
+    hal::Line line;
+    port.receive(line.data(), 1);
+    if (moved_ < kept) {
+      hal::copy(buffer_ + moved_, line.data(), kept - moved_);
+    }
+  }
+}
+
+}  // namespace toroid::tree

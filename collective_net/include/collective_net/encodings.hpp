@@ -1,0 +1,92 @@
+// Reductions that take one trip through the ALU, which knows only OR, AND, XOR, and the maximum and
+// sum of unsigned numbers.
+#pragma once
+
+#include "collective_net/combine.hpp"
+
+namespace toroid::tree {
+
+enum class Reduce : std::uint8_t {
+  max,
+  min,
+  sum,
+  logical_and,
+  logical_or,
+  logical_xor,
+  bit_and,
+  bit_or,
+  bit_xor,
+  max_location,  ///< Of pairs of a number and an int. Of equal numbers, the least int wins.
+  min_location
+};
+
+struct Number {
+  enum class Kind : std::uint8_t { natural, integer, real };
+
+  Kind kind;
+  std::uint8_t bytes;  ///< 1, 2, 4 or 8.
+};
+
+/// One member's part. `output` may be `input`, or null if this member wants no result.
+struct Vectors {
+  const void* input;
+  void* output;
+  std::size_t count;
+};
+
+/// Any operation but the sum of reals, for which there is ExactSum.
+class Encoded final : Codec {
+ public:
+  Encoded(Reduce op, Number number, const Vectors& vectors);
+
+  Progress advance(const Port& port) { return combine_.advance(port, *this); }
+
+  /// Flips bits so that the number that should win has the greatest key.
+  struct Order {
+    std::uint64_t always;
+    std::uint64_t if_negative;
+  };
+
+  /// How one kind of element becomes an operand.
+  struct Form {
+    std::uint8_t element_bytes;
+    std::uint8_t operand_words;
+    void (*encode)(const Order& order, const void* elements, std::uint32_t* words,
+                   std::uint32_t count);
+    void (*decode)(const Order& order, const std::uint32_t* words, void* elements,
+                   std::uint32_t count);
+  };
+
+ private:
+  const void* encode(std::size_t first, std::uint32_t count, std::uint32_t* staging) override;
+  void* landing(std::size_t first) override;
+  void decode(std::size_t first, std::uint32_t count, std::uint32_t* results) override;
+
+  const std::byte* input_;
+  std::byte* output_;
+  std::size_t bytes_;
+  const Form* form_ = nullptr;  // null if the data are the operands
+  Order order_{};
+  Combine combine_;
+};
+
+/// An allgather: the OR of vectors that are 0 outside each member's own block, which is in place.
+class Gather final : Codec {
+ public:
+  Gather(void* all, std::size_t all_bytes, std::size_t own_offset, std::size_t own_bytes);
+
+  Progress advance(const Port& port) { return combine_.advance(port, *this); }
+
+ private:
+  const void* encode(std::size_t first, std::uint32_t count, std::uint32_t* staging) override;
+  void* landing(std::size_t first) override;
+  void decode(std::size_t first, std::uint32_t count, std::uint32_t* results) override;
+
+  std::byte* all_;
+  std::size_t all_bytes_;
+  std::size_t own_start_;
+  std::size_t own_end_;
+  Combine combine_;
+};
+
+}  // namespace toroid::tree

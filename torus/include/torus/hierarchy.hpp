@@ -1,0 +1,62 @@
+// Nested regions of a machine, such as sites and their racks, which slower links join.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "hal/personality.hpp"
+#include "torus/shape.hpp"
+
+namespace toroid::torus {
+
+/// Level 0 is the outermost. A level that is not declared has one part, and so no boundaries.
+class Hierarchy {
+ public:
+  static constexpr unsigned levels = hal::region_levels;
+
+  constexpr Hierarchy(const Shape& shape, const hal::RegionLevels& regions)
+      : size_{shape.size}, regions_{regions} {}
+
+  /// Regions are numbered so that those inside any one region of an outer level are consecutive.
+  [[nodiscard]] constexpr std::uint32_t region_of(const Coordinates& at, unsigned level) const {
+    std::uint32_t region = 0;
+    Coordinates parts{1, 1, 1};
+    for (unsigned outer = 0; outer <= level; ++outer) {
+      for (unsigned axis = axes; axis-- > 0;) {
+        const std::uint32_t cut = regions_[outer].parts[axis];
+        parts[axis] *= cut;
+        region = region * cut + at[axis] * parts[axis] / size_[axis] % cut;
+      }
+    }
+    return region;
+  }
+
+  /// The outermost level at which two nodes are in different regions; `levels` if there is none.
+  [[nodiscard]] constexpr unsigned boundary_between(const Coordinates& a,
+                                                    const Coordinates& b) const {
+    unsigned level = is_flat() ? levels : 0;
+    while (level < levels && region_of(a, level) == region_of(b, level)) {
+      ++level;
+    }
+    return level;
+  }
+
+  /// How many times longer a link across that boundary takes.
+  [[nodiscard]] constexpr std::uint32_t slowdown_at(unsigned boundary) const {
+    return boundary < levels ? regions_[boundary].slowdown : 1;
+  }
+
+  [[nodiscard]] constexpr bool is_flat() const {
+    std::uint32_t count = 1;
+    for (const hal::RegionLevel& level : regions_) {
+      count *= level.parts[0] * level.parts[1] * level.parts[2];
+    }
+    return count == 1;
+  }
+
+ private:
+  Coordinates size_;
+  hal::RegionLevels regions_;
+};
+
+}  // namespace toroid::torus
