@@ -34,6 +34,16 @@ class Chain {
 
   Item& pop_front() { return unlink(first_); }
 
+  /// Moves the items of `other` to the back of this, from its first up to `last`.
+  void splice_back(Chain& other, Item& last) {
+    *end_ = other.first_;
+    end_ = &last.next;
+    other.first_ = std::exchange(last.next, nullptr);
+    if (other.empty()) {
+      other.end_ = &other.first_;
+    }
+  }
+
   /// Empties the list, and returns its first item, from which the rest still hang.
   Item* take_all() {
     end_ = &first_;

@@ -11,7 +11,25 @@ namespace toroid::msg {
 constinit const decltype(Engine::receivers) Engine::receivers{
     nullptr, receive_eager_start, receive_eager_data, receive_offer, receive_offer_taken};
 
-unsigned Engine::advance() { return state_.advancing ? 0 : advance_from_rest(); }
+[[gnu::always_inline]] inline unsigned Engine::make_progress() {
+  unsigned events = 0;
+  while (inbox_.has_packet()) {
+    receive_packet();
+    if (++events == most_packets) [[unlikely]] {
+      break;
+    }
+  }
+  return work_ == 0 ? events : events + advance_work();
+}
+
+unsigned Engine::advance() {
+  if (std::exchange(state_.advancing, true)) [[unlikely]] {
+    return 0;
+  }
+  const unsigned events = make_progress();
+  state_.advancing = false;
+  return events;
+}
 
 /// It sleeps with the loop already set up, so that the packet that wakes it is served at once.
 void Engine::advance_or_sleep(const hal::Waiting& note) {
@@ -24,6 +42,17 @@ void Engine::advance_or_sleep(const hal::Waiting& note) {
     make_progress();
   }
   state_.advancing = false;
+}
+
+unsigned Engine::receive_rest_of_message() {
+  unsigned events = 0;
+  while (inbox_.has_packet()) {
+    ++events;
+    if (receive_packet() || events == most_packets) {
+      break;
+    }
+  }
+  return events;
 }
 
 unsigned Engine::advance_work() {

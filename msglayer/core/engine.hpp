@@ -23,12 +23,22 @@ class Engine {
   /// Runs handlers and completions, and returns how many things happened. It never waits.
   unsigned advance();
 
-  /// The same with no call, if `is_at_rest()`. With nothing else to do, it looks for a packet that
-  /// many more times: a look costs a fraction of a call, so one that polls is answered sooner.
-  template <unsigned MoreLooks = 0>
-  [[gnu::always_inline]] unsigned advance_from_rest() {
+  /// The same for a caller that polls, if `is_at_rest()`. It delivers at most one message from the
+  /// network, so that the caller sees each change. With nothing else to do, it looks for a packet
+  /// many times: a look costs a fraction of a call, so a message is noticed sooner.
+  [[gnu::always_inline]] unsigned poll() {
+    constexpr unsigned more_looks = 32;
+
+    unsigned events = 0;
     state_.advancing = true;
-    const unsigned events = make_progress<MoreLooks>();
+    if (inbox_.has_packet()) {
+      events = receive_message();
+      events += work_ != 0 ? advance_work() : 0;
+    } else if (work_ != 0) {
+      events = advance_work();
+    } else if (inbox_.has_packet_within<more_looks>()) {
+      events = receive_message();
+    }
     state_.advancing = false;
     return events;
   }
@@ -100,6 +110,12 @@ class Engine {
     work_ |= finished_work;
   }
 
+  /// The same for the front of a chain, up to `last`.
+  void finish(Chain<Operation>& operations, Operation& last) {
+    finished_.splice_back(operations, last);
+    work_ |= finished_work;
+  }
+
   /// The same, once the DMA engine has read all that has been pushed for `peer`.
   void finish_on_retirement(const Peer& peer, Operation& operation) {
     work_ |= 1U << peer.way;
@@ -129,63 +145,33 @@ class Engine {
   static constexpr std::uint32_t counter_work = 1U << layout::ways;
   static constexpr std::uint32_t finished_work = counter_work << 1;
 
-  /// By wire::Type.
-  static const std::array<void (*)(Engine&, const dma::Packet&), 5> receivers;
+  /// By wire::Type. Each returns whether its packet ended a message.
+  static const std::array<bool (*)(Engine&, const dma::Packet&), 5> receivers;
 
-  template <unsigned MoreLooks = 0>
-  [[gnu::always_inline]] unsigned make_progress() {
-    // A steady stream of packets must not keep a non-blocking call from returning.
-    constexpr unsigned most_packets = 32;
+  /// A steady stream of packets must not keep a non-blocking call from returning.
+  static constexpr unsigned most_packets = 32;
 
-    unsigned events = 0;
-    if (!inbox_.has_packet()) {
-      if (work_ != 0) {
-        return advance_work();
-      }
-      if (!inbox_.has_packet_within<MoreLooks>()) {
-        return 0;
-      }
-      // It has only just come, so it is alone, unless it is part of a longer message.
-      const dma::Packet& packet = inbox_.front();
-      if (holds_short(packet)) [[likely]] {
-        receive_short(packet);
-        inbox_.pop();
-        return 1;
-      }
-      receive_other(packet);
+  /// Handles the oldest packet, and returns whether it ended a message.
+  [[gnu::always_inline]] bool receive_packet() {
+    const dma::Packet& packet = inbox_.front();
+    if (static_cast<wire::Type>(packet[wire::type]) == wire::Type::short_message) [[likely]] {
+      const Handler& handler = handler_for(packet);
+      handler.on_packet(handler, packet);
       inbox_.pop();
-      if (!inbox_.has_packet()) {
-        return 1;
-      }
-      events = 1;
+      return true;
     }
-    do {
-      receive(inbox_.front());
-      inbox_.pop();
-      ++events;
-    } while (inbox_.has_packet() && events < most_packets);
-    return work_ == 0 ? events : events + advance_work();
+    const bool ended = receivers[packet[wire::type]](*this, packet);
+    inbox_.pop();
+    return ended;
   }
 
-  [[gnu::always_inline]] void receive(const dma::Packet& packet) {
-    if (holds_short(packet)) [[likely]] {
-      receive_short(packet);
-    } else {
-      receive_other(packet);
-    }
+  /// There must be a packet. It returns how many it handled.
+  [[gnu::always_inline]] unsigned receive_message() {
+    return receive_packet() ? 1 : 1 + receive_rest_of_message();
   }
 
-  static bool holds_short(const dma::Packet& packet) {
-    return static_cast<wire::Type>(packet[wire::type]) == wire::Type::short_message;
-  }
-
-  void receive_short(const dma::Packet& packet) const {
-    const Handler& handler = handler_for(packet);
-    handler.on_packet(handler, packet);
-  }
-
-  void receive_other(const dma::Packet& packet) { receivers[packet[wire::type]](*this, packet); }
-
+  unsigned receive_rest_of_message();
+  unsigned make_progress();
   void advance_or_sleep(const hal::Waiting& note);
 
   unsigned advance_work();

@@ -15,8 +15,14 @@ unsigned Outlet::advance(Engine& engine) {
   unsigned events = 0;
   if (!unread_.empty()) {
     fifo_.refresh();
-    for (; !unread_.empty() && fifo_.has_retired(unread_.front().mark); ++events) {
-      engine.finish(unread_.pop_front());
+    Operation* last_read = nullptr;
+    for (Operation* each = unread_.first(); each != nullptr && fifo_.has_retired(each->mark);
+         each = each->next) {
+      last_read = each;
+    }
+    if (last_read != nullptr) {
+      engine.finish(unread_, *last_read);
+      events = 1;
     }
   }
   return events + backlog_.resume(engine);

@@ -65,12 +65,10 @@ namespace {
 }  // namespace
 
 unsigned(DCMF_Messager_advance)() {
-  constexpr unsigned more_looks = 32;
   static constexpr hal::Waiting note{"DCMF_Messager_advance"};
   toroid::msg::Stack* const stack = toroid::msg::Stack::current();
-  const unsigned events = stack != nullptr && stack->engine.is_at_rest()
-                              ? stack->engine.advance_from_rest<more_looks>()
-                              : advance_masked();
+  const unsigned events =
+      stack != nullptr && stack->engine.is_at_rest() ? stack->engine.poll() : advance_masked();
   if (events == 0) {
     hal::polled_in_vain(note);
   }

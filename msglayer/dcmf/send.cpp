@@ -125,7 +125,9 @@ struct SendRequest : Request {
   [[gnu::always_inline]] void note_sent(const SendRegistration& through, msg::Peer& peer,
                                         const msg::Message& message) {
     fill(through, peer, message);
-    peer.has_unconfirmed_sends |= sequential();
+    if (sequential()) {
+      peer.has_unconfirmed_sends = true;
+    }
   }
 
   static void admit(Request& request) {
@@ -226,8 +228,8 @@ struct Piece {
   void start() { send.start(messager->engine, msg::completion_of<&Piece::finish>(*this)); }
 
   void finish() {
-    if (whole != nullptr) {
-      whole->end();
+    if (whole != nullptr && --whole->unfinished == 0) {
+      call(whole->callback);
     }
     messager->engine.pool().discard(*this);
   }

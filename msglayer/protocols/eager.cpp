@@ -45,7 +45,7 @@ void hang_from_peer(Engine& engine, EagerReceive& receive) {
   receive.next = std::exchange(arrivals_from(engine, receive.stream), &receive);
 }
 
-[[gnu::noinline]] void receive_other_data(Engine& engine, const dma::Packet& packet) {
+[[gnu::noinline]] bool receive_other_data(Engine& engine, const dma::Packet& packet) {
   // A line broadcast may pass by while a direct message from the same rank is arriving.
   EagerReceive** link = &arrivals_from(engine, packet[wire::stream]);
   while ((*link)->stream != packet[wire::stream]) {
@@ -56,10 +56,12 @@ void hang_from_peer(Engine& engine, EagerReceive& receive) {
   const std::uint32_t end = packet[wire::offset] + packet[hal::header::bytes];
   hal::copy(receive.buffer + offset, packet.payload.data(),
             std::min(end, receive.capacity) - offset);
-  if (end == receive.bytes) {
-    *link = receive.next;
-    receive.done();
+  if (end != receive.bytes) {
+    return false;
   }
+  *link = receive.next;
+  receive.done();
+  return true;
 }
 
 }  // namespace
@@ -88,7 +90,7 @@ void send_eager_data(Engine& engine, const Peer& peer, const void* data, std::ui
   }
 }
 
-void receive_eager_start(Engine& engine, const dma::Packet& packet) {
+bool receive_eager_start(Engine& engine, const dma::Packet& packet) {
   const Handler& handler = engine.handler_for(packet);
   const Envelope envelope = envelope_of(packet, extra_in<hal::WireWord>(packet).get());
   EagerReceive& receive = handler.on_eager(handler.context, envelope);
@@ -96,16 +98,18 @@ void receive_eager_start(Engine& engine, const dma::Packet& packet) {
   receive.stream = wire::typed(wire::Type::eager_data, packet[wire::origin]);
 
   if (receive.capacity < receive.bytes) [[unlikely]] {
-    return hang_from_peer(engine, receive);
+    hang_from_peer(engine, receive);
+    return false;
   }
   NewestArrival& newest = engine.newest_arrival();
   if (newest.stream != NewestArrival::none) {
     hang_from_peer(engine, *newest.receive);
   }
   newest = {receive.stream, receive.bytes, &receive};
+  return false;
 }
 
-void receive_eager_data(Engine& engine, const dma::Packet& packet) {
+bool receive_eager_data(Engine& engine, const dma::Packet& packet) {
   NewestArrival& newest = engine.newest_arrival();
   const std::uint32_t offset = packet[wire::offset];
   const std::uint32_t bytes = packet[hal::header::bytes];
@@ -115,11 +119,13 @@ void receive_eager_data(Engine& engine, const dma::Packet& packet) {
     newest.stream = NewestArrival::none;
     __builtin_memcpy(receive.buffer + offset, packet.payload.data(), bytes);
     receive.done();
-  } else if (packet[wire::stream] == newest.stream) {
-    __builtin_memcpy(newest.receive->buffer + offset, packet.payload.data(), bytes);
-  } else {
-    receive_other_data(engine, packet);
+    return true;
   }
+  if (packet[wire::stream] != newest.stream) {
+    return receive_other_data(engine, packet);
+  }
+  __builtin_memcpy(newest.receive->buffer + offset, packet.payload.data(), bytes);
+  return false;
 }
 
 }  // namespace toroid::msg

@@ -27,7 +27,7 @@ inline constexpr std::uint32_t eager_slots = 2;
 void send_eager_data(Engine& engine, const Peer& peer, const void* data, std::uint32_t bytes,
                      Send& send);
 
-void receive_eager_start(Engine& engine, const dma::Packet& packet);
-void receive_eager_data(Engine& engine, const dma::Packet& packet);
+bool receive_eager_start(Engine& engine, const dma::Packet& packet);
+bool receive_eager_data(Engine& engine, const dma::Packet& packet);
 
 }  // namespace toroid::msg

@@ -23,13 +23,14 @@ void make_offer(Engine& engine, Send& send) {
 
 constinit const Protocol rendezvous_protocol{"rendezvous", when_there_is_room<1, make_offer>};
 
-void receive_offer(Engine& engine, const dma::Packet& packet) {
+bool receive_offer(Engine& engine, const dma::Packet& packet) {
   const auto& sent = extra_in<WireOffer>(packet);
   const Envelope envelope = envelope_of(packet, sent.bytes.get());
   const Offer offer{envelope.source, envelope.bytes, hal::BusAddress{sent.address.get()},
                     sent.cookie.get()};
   const Handler& handler = engine.handler_for(packet);
   handler.on_offer(handler.context, envelope, offer);
+  return false;
 }
 
 void accept(Engine& engine, Get& get, const Offer& offer, void* buffer, std::uint32_t capacity,
@@ -43,10 +44,11 @@ void accept(Engine& engine, Get& get, const Offer& offer, void* buffer, std::uin
   start_get(engine, get);
 }
 
-void receive_offer_taken(Engine& engine, const dma::Packet& packet) {
+bool receive_offer_taken(Engine& engine, const dma::Packet& packet) {
   const std::uint64_t cookie = hal::joined(packet[wire::cookie_high], packet[wire::cookie_low]);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the cookie is this rank's own pointer, come home.
   engine.finish(*reinterpret_cast<Operation*>(static_cast<std::uintptr_t>(cookie)));
+  return false;
 }
 
 }  // namespace toroid::msg

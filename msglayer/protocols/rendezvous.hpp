@@ -12,7 +12,7 @@ namespace toroid::msg {
 void accept(Engine& engine, Get& get, const Offer& offer, void* buffer, std::uint32_t capacity,
             Completion done);
 
-void receive_offer(Engine& engine, const dma::Packet& packet);
-void receive_offer_taken(Engine& engine, const dma::Packet& packet);
+bool receive_offer(Engine& engine, const dma::Packet& packet);
+bool receive_offer_taken(Engine& engine, const dma::Packet& packet);
 
 }  // namespace toroid::msg

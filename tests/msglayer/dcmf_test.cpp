@@ -25,10 +25,28 @@ void check_everywhere(const std::string& program, const std::string& name) {
 BOOST_AUTO_TEST_SUITE(dcmf_messages)
 
 BOOST_AUTO_TEST_CASE(sends_arrive_whole_and_in_order) {
-  for (const char* name : {"every_protocol_and_length", "cut_short", "sequential_across_protocols",
-                           "sent_before_registered", "restart", "control", "mpi_runs_callbacks"}) {
+  for (const char* name : {"every_protocol_and_length", "without_info", "one_message_at_a_time",
+                           "cut_short", "sequential_across_protocols", "sent_before_registered",
+                           "restart", "control", "mpi_runs_callbacks"}) {
     check_everywhere("dcmf_messages", name);
   }
+}
+
+BOOST_AUTO_TEST_CASE(each_protocol_can_be_listed_and_forced) {
+  const auto listing = [](const std::string& options) {
+    const Outcome outcome =
+        run("-n 2 --set firmware.show_protocols=true " + options, "dcmf_messages", "without_info");
+    BOOST_TEST(succeeded(outcome));
+    return outcome.errors;
+  };
+  const std::string usual = listing("");
+  BOOST_TEST(contains(usual, "msginfo: 0 to 224 bytes: short, in place"));
+  BOOST_TEST(contains(usual, "msginfo: 225 to 8192 bytes: eager, in place"));
+  BOOST_TEST(contains(usual, "msginfo: 8193 to 2147483647 bytes: rendezvous"));
+  const std::string copying = listing("--set firmware.copy_below=241 --set firmware.short_limit=8");
+  BOOST_TEST(contains(copying, "msginfo: 0 to 8 bytes: short, copied"));
+  BOOST_TEST(contains(copying, "msginfo: 9 to 240 bytes: eager, copied\n"));
+  BOOST_TEST(contains(listing("--machine paged"), "32768 bytes: eager, copied until the buffer"));
 }
 
 BOOST_AUTO_TEST_CASE(a_rank_sends_to_itself) {

@@ -34,6 +34,62 @@ void send(DCMF_Protocol_t* protocol, unsigned bytes, unsigned quads, unsigned tu
             chars(filled(bytes, static_cast<int>(bytes + turn))), info.data(), quads);
 }
 
+/// With no msginfo, a message is read where it lies. Its length stands for its seed.
+void without_info() {
+  static constexpr std::array lengths{0U, 1U, 8U, 224U, 225U, 240U, 241U, 8192U};
+  struct {
+    unsigned next = 0;
+    int pass = 0;
+    void arrived(const DCQuad& /*info*/, std::size_t /*peer*/, std::span<const std::uint8_t> data) {
+      RANK_CHECK(data.size() == lengths[next++ % lengths.size()]);
+      RANK_CHECK(holds(data, static_cast<int>(data.size()) + pass));
+    }
+  } checker;
+  Inbox inbox{checker};
+
+  // More than an injection FIFO holds, so that some wait and others must not overtake them.
+  const auto requests = make_array<DCMF_Request_t>(5 * lengths.size());
+  std::array<std::span<std::uint8_t>, lengths.size()> buffers;
+  for (unsigned index = 0; index < lengths.size(); ++index) {
+    buffers[index] = filled(lengths[index], static_cast<int>(lengths[index]));
+  }
+  unsigned sent = 0;
+  unsigned posted = 0;
+  for (DCMF_Request_t& request : requests) {
+    const auto buffer = buffers[posted++ % lengths.size()];
+    DCMF_Send(inbox.protocol, &request, counting(sent), DCMF_MATCH_CONSISTENCY, rank_after(1),
+              buffer.size(), chars(buffer), nullptr, 0);
+  }
+  advance_until(sent, posted);
+  for (const auto buffer : buffers) {
+    fill(buffer, static_cast<int>(buffer.size()) + 1);
+  }
+  advance_until(inbox.finished, posted);
+
+  checker.pass = 1;
+  barrier();
+  for (DCMF_Request_t& request : requests) {
+    DCMF_Restart(&request);
+  }
+  advance_until(sent, 2 * posted);
+  advance_until(inbox.finished, 2 * posted);
+}
+
+/// Programs wait for a count to be exactly 0, and would hang if it could fall past that unseen.
+void one_message_at_a_time() {
+  Checker checker;
+  Inbox inbox{checker};
+  unsigned sent = 0;
+  for (const unsigned bytes : {8U, 8U, 300U, 300U, 8U}) {
+    send(inbox.protocol, bytes, 1, 0, sent);
+  }
+  compute_for_ticks(500);
+  for (unsigned goal = 1; goal <= 5; ++goal) {
+    advance_until(inbox.finished, goal);
+  }
+  advance_until(sent, 5);
+}
+
 void every_protocol_and_length() {
   for (const auto kind :
        {DCMF_DEFAULT_SEND_PROTOCOL, DCMF_EAGER_SEND_PROTOCOL, DCMF_RZV_SEND_PROTOCOL}) {
@@ -359,6 +415,8 @@ void send_wrongly() {
 int main(int argc, char** argv) {
   return run_cases(argc, argv,
                    {{"every_protocol_and_length", every_protocol_and_length},
+                    {"without_info", without_info},
+                    {"one_message_at_a_time", one_message_at_a_time},
                     {"cut_short", cut_short},
                     {"sequential_across_protocols", sequential_across_protocols},
                     {"sent_before_registered", sent_before_registered},
