@@ -22,8 +22,10 @@ foreach(source ${program_sources})
 endforeach()
 
 if(TOROID_BACK_END STREQUAL "ppc450")
-  toroid_add_bare_image(bare_image hal/programs/hal_contract.cpp)
+  toroid_add_bare_image(bare_image ppc450/bare/image.cpp)
+  toroid_add_bare_image(bare_dcmf_messages msglayer/programs/dcmf_messages.cpp)
   target_include_directories(bare_image PRIVATE .)
+  target_include_directories(bare_dcmf_messages PRIVATE .)
   return()
 endif()
 
@@ -49,3 +51,11 @@ foreach(source ${suite_sources})
     add_test(NAME ${suite} COMMAND toroid-tests --run_test=${suite})
   endforeach()
 endforeach()
+
+# A part of them again, as PowerPC binaries. With TOROID_TEST_TARGET=ppc450, CTest runs them all so.
+if(TOROID_HAS_EMULATOR)
+  foreach(suite hal dcmf_messages dcmf_one_sided memory_rules mpi_collectives speed)
+    add_test(NAME ${suite}_on_ppc450 COMMAND toroid-tests --run_test=${suite})
+    set_tests_properties(${suite}_on_ppc450 PROPERTIES ENVIRONMENT TOROID_TEST_TARGET=ppc450)
+  endforeach()
+endif()

@@ -4,8 +4,8 @@ using namespace toroid::test;
 
 BOOST_AUTO_TEST_SUITE(hal)
 
-BOOST_AUTO_TEST_CASE(the_hosted_back_end_keeps_the_contract) {
-  BOOST_TEST(succeeded(run("-n 2", "hal_contract", "registers costs memory byte_order")));
+BOOST_AUTO_TEST_CASE(the_back_end_keeps_the_contract) {
+  BOOST_TEST(succeeded(run("-n 2", "hal_contract", "whole")));
 }
 
 BOOST_AUTO_TEST_CASE(a_case_that_does_not_exist_fails) {
