@@ -14,10 +14,13 @@ else()
   include(${CMAKE_CURRENT_LIST_DIR}/HostTargets.cmake)
 endif()
 
+include(${CMAKE_CURRENT_LIST_DIR}/SmallSources.cmake)
+
 # A layer of the firmware.
 function(toroid_add_firmware name)
   add_library(${name} OBJECT ${ARGN})
   target_compile_options(${name} PRIVATE ${TOROID_FIRMWARE_FLAGS})
   target_link_libraries(${name} PRIVATE toroid_warnings)
+  set_source_files_properties(${TOROID_SMALL_SOURCES} PROPERTIES COMPILE_OPTIONS -Os)
   set_property(GLOBAL APPEND PROPERTY TOROID_LAYERS ${name})
 endfunction()
