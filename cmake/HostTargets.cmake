@@ -40,3 +40,13 @@ function(toroid_add_program name)
     "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-rank,toroid-rank-cxx>"
     toroid_firmware toroid-host toroid_warnings)
 endfunction()
+
+# A program that is an ordinary process and reaches its node over a link, as toroid-cc --target=link
+# builds one.
+function(toroid_add_link_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${name} PRIVATE -O2)
+  target_link_libraries(${name} PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-link>" toroid_firmware toroid-host toroid_warnings)
+endfunction()

@@ -35,3 +35,15 @@ function(toroid_add_bare_image name)
     "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-bare>" ${objects} gcc toroid_firmware_headers toroid_warnings)
   add_dependencies(${name} ${layers})
 endfunction()
+
+# An image for a CPU board, as toroid-cc --target=ppc450-link builds one.
+function(toroid_add_link_program name)
+  add_executable(${name} ${ARGN})
+  set(script ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/toroid-bare.ld)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINK_DEPENDS ${script})
+  target_compile_options(${name} PRIVATE ${TOROID_PPC450_BARE_COMPILE_FLAGS} -O2)
+  target_link_options(${name} PRIVATE ${TOROID_PPC450_BARE_LINK_FLAGS} -T ${script} -Wl,--gc-sections)
+  target_link_libraries(${name} PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-link>" toroid_firmware gcc toroid_warnings)
+endfunction()

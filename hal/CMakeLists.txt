@@ -14,3 +14,4 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 add_subdirectory(${TOROID_BACK_END})
+add_subdirectory(link)

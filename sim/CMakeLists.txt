@@ -14,9 +14,12 @@ target_link_libraries(toroid_sim
   PUBLIC toroid_torus toroid-host fmt::fmt Boost::context
   PRIVATE toroid_rtl toroid_warnings tomlplusplus::tomlplusplus)
 
+add_subdirectory(hil)
+
 # The command line, less the choice of CPU back end.
-add_library(toroid_cli OBJECT cli/main.cpp cli/progress_line.cpp cli/run_command.cpp cli/traffic_command.cpp)
-target_link_libraries(toroid_cli PRIVATE toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_library(toroid_cli OBJECT
+  cli/hil_command.cpp cli/main.cpp cli/progress_line.cpp cli/run_command.cpp cli/traffic_command.cpp)
+target_link_libraries(toroid_cli PRIVATE toroid_hil toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the option and JSON libraries are slow to optimise.
 target_compile_options(toroid_cli PRIVATE -O1)
 
@@ -29,4 +32,4 @@ endif()
 
 # All that it takes to compile and run a program.
 add_custom_target(commands)
-add_dependencies(commands toroid toroid_firmware toroid-rank toroid-rank-cxx)
+add_dependencies(commands toroid toroid_firmware toroid-rank toroid-rank-cxx toroid-link)

@@ -3,9 +3,11 @@ add_library(toroid_hal INTERFACE)
 target_include_directories(toroid_hal INTERFACE include)
 target_link_libraries(toroid_hal INTERFACE toroid_ppc450_abi)
 
-# The firmware is compiled once, and linked with either kernel. label.cpp must come first.
+# The firmware is compiled once, and linked with any kernel. label.cpp must come first.
 function(add_kernel kind)
-  add_library(toroid-${kind} STATIC label.cpp copy.S windows.cpp ${ARGN})
+  set(shared label.cpp copy.S windows.cpp)
+  list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
+  add_library(toroid-${kind} STATIC ${shared} ${ARGN})
   target_compile_definitions(toroid-${kind} PRIVATE TOROID_KIND=${kind})
   target_compile_options(toroid-${kind} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${TOROID_FIRMWARE_FLAGS}>)
   target_link_libraries(toroid-${kind} PRIVATE toroid_hal toroid_warnings)

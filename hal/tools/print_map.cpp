@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "hal/map/link.hpp"
 #include "hal/map/packets.hpp"
 #include "hal/map/registers.hpp"
 #include "hal/map/tree.hpp"
@@ -20,14 +21,15 @@ constexpr std::array records{header::record,       transfer::record,    trailer:
                              credit::record,       address::record,     fifo_control::record,
                              counter_base::record, fault::record,       queue_state::record,
                              straps::record,       tree_unit::record,   tree_header::record,
-                             tree_status::record,  claim_state::record, tree_straps::record};
+                             tree_status::record,  claim_state::record, tree_straps::record,
+                             message::record,      identity::record,    core_lines::record};
 
 constexpr std::array enumerations{kind::type,           channel::type,       block::type,
                                   group_register::type, fifo_register::type, counter_register::type,
                                   node_register::type,  cause::type,         tree_register::type,
-                                  tree_op::type};
+                                  tree_op::type,        frame_kind::type,    message_type::type};
 
-constexpr std::array<std::span<const Constant>, 2> sizes{size::all, tree_size::all};
+constexpr std::array<std::span<const Constant>, 3> sizes{size::all, tree_size::all, cut::all};
 
 std::string upper(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
@@ -94,6 +96,7 @@ std::string page() {
       "In memory, every word is big-endian. [Hardware](hardware.md) says how the parts behave.\n\n"
       "## Sizes\n\n";
   text += value_table(size::all) + "\n## Sizes of the tree\n\n" + value_table(tree_size::all);
+  text += "\n## Constants of the [link protocol](link-protocol.md)\n\n" + value_table(cut::all);
   for (const Record& record : records) {
     text += fmt::format("\n## `{}`\n\n{}.\n\n", record.name, record.meaning);
     text += "| Word | Bits | Field | Meaning |\n|---|---|---|---|\n";

@@ -16,11 +16,6 @@ namespace {
 
 constexpr int stats_format = 1;
 
-const std::map<std::string, std::uint32_t>& ranks_per_node_by_mode() {
-  static const std::map<std::string, std::uint32_t> modes{{"smp", 1}, {"dual", 2}, {"vn", 4}};
-  return modes;
-}
-
 struct RunOptions {
   NetworkOptions network;
   std::optional<std::string> shape;
@@ -37,7 +32,7 @@ JobPlan plan_for(const RunOptions& options) {
   plan.seed = options.network.seed;
   plan.threads = options.network.threads;
   plan.axis_order = parse_axis_order(options.map);
-  plan.ranks_per_node = ranks_per_node_by_mode().at(options.mode);
+  plan.ranks_per_node = parse_mode(options.mode);
 
   const std::uint32_t nodes_needed = (std::max(options.ranks, 1U) - 1) / plan.ranks_per_node + 1;
   plan.shape = {options.shape ? parse_size(*options.shape) : compact_size(nodes_needed),
@@ -55,12 +50,6 @@ void require_writable(const std::ofstream& file, const std::string& path) {
   if (!file) {
     throw UsageError("cannot write {}: {}", path, std::generic_category().message(errno));
   }
-}
-
-void write_file(const std::string& path, const std::string& text) {
-  std::ofstream file{path};
-  file << text << std::flush;
-  require_writable(file, path);
 }
 
 void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult& result) {
@@ -130,6 +119,12 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
 
 }  // namespace
 
+void write_file(const std::string& path, const std::string& text) {
+  std::ofstream file{path};
+  file << text << std::flush;
+  require_writable(file, path);
+}
+
 void add_run_command(CLI::App& app, char** argv, int& status) {
   auto options = std::make_shared<RunOptions>();
   CLI::App& command = *app.add_subcommand("run", "Run a program built by toroid-cc on every rank");
@@ -139,7 +134,7 @@ void add_run_command(CLI::App& app, char** argv, int& status) {
       ->type_name("RANKS")
       ->check(CLI::Range(1, INT32_MAX));
   command.add_option("--mode", options->mode, "1, 2 or 4 ranks on a node")
-      ->transform(CLI::IsMember(ranks_per_node_by_mode(), CLI::ignore_case))
+      ->transform(CLI::IsMember(mode_names, CLI::ignore_case))
       ->capture_default_str();
   command.add_option("--map", options->map, "Order of ranks, fastest axis first; T is the core")
       ->capture_default_str();

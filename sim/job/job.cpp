@@ -104,7 +104,7 @@ class Job : public Workload {
       const torus::Place place = map.place_of(torus::Rank{rank});
       const torus::NodeId node = plan.shape.node_at(place.node);
       cores_.push_back(
-          program.make_core({plan.machine, personality_of(rank), node, place.core,
+          program.make_core({plan.machine, personality_of(plan, rank), node, place.core,
                              network_.owner_of(node), crews_[network_.partition_of(node)]}));
       boards_[torus::index_of(node)].seat(place.core, *cores_.back());
     }
@@ -125,19 +125,6 @@ class Job : public Workload {
   }
 
  private:
-  [[nodiscard]] hal::Personality personality_of(std::uint32_t rank) const {
-    return {rank,
-            plan_.ranks,
-            plan_.ranks_per_node,
-            plan_.shape.size,
-            plan_.axis_order,
-            plan_.shape.wraps,
-            plan_.machine.firmware_heap_kib >> 10,
-            plan_.machine.paging,
-            plan_.machine.firmware,
-            plan_.machine.regions};
-  }
-
   void act(unsigned partition, Tick now) override {
     crews_[partition].calendar.serve(now, [&](std::uint32_t rank) { cores_[rank]->attend(now); });
   }
@@ -257,6 +244,19 @@ class Job : public Workload {
 };
 
 }  // namespace
+
+hal::Personality personality_of(const JobPlan& plan, std::uint32_t rank) {
+  return {rank,
+          plan.ranks,
+          plan.ranks_per_node,
+          plan.shape.size,
+          plan.axis_order,
+          plan.shape.wraps,
+          plan.machine.firmware_heap_kib >> 10,
+          plan.machine.paging,
+          plan.machine.firmware,
+          plan.machine.regions};
+}
 
 JobResult run_job(const JobPlan& plan, Program& program) {
   JobResult result = Job{plan, program}.run();

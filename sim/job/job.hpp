@@ -47,6 +47,8 @@ struct JobResult {
   std::uint64_t peak_firmware_bytes = 0;  ///< Of the rank that used most.
 };
 
+hal::Personality personality_of(const JobPlan& plan, std::uint32_t rank);
+
 JobResult run_job(const JobPlan& plan, Program& program);
 
 }  // namespace toroid::sim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 #include <limits>
 #include <vector>
@@ -40,6 +41,14 @@ torus::AxisOrder parse_axis_order(std::string_view text) {
     return static_cast<std::uint32_t>(letters.find(letter));
   });
   return order;
+}
+
+std::uint32_t parse_mode(std::string_view text) {
+  const auto mode = std::ranges::find(mode_names, boost::to_lower_copy(std::string{text}));
+  if (mode == mode_names.end()) {
+    throw UsageError("the mode {:?} is not one of {}", text, fmt::join(mode_names, ", "));
+  }
+  return 1U << (mode - mode_names.begin());
 }
 
 std::optional<torus::Direction> parse_direction(std::string_view text) {

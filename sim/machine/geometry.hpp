@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "torus/rank_map.hpp"
 #include "torus/shape.hpp"
@@ -15,6 +16,12 @@ torus::Coordinates parse_size(std::string_view text);
 
 /// Reads a permutation of "XYZT".
 torus::AxisOrder parse_axis_order(std::string_view text);
+
+/// Mode n has 2^n ranks on a node.
+inline const std::vector<std::string> mode_names{"smp", "dual", "vn"};
+
+/// Gives the ranks on a node.
+std::uint32_t parse_mode(std::string_view text);
 
 /// Reads "+x", "-y" and so on.
 std::optional<torus::Direction> parse_direction(std::string_view text);

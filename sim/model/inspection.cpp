@@ -110,7 +110,11 @@ std::vector<std::string> deadlock_cycle(Network& network) {
 }
 
 Fault fault_at(Network& network, torus::NodeId id) {
-  const std::uint32_t fault = examine(network, id, 0, hal::node_register::fault);
+  return describe_fault([&](std::uint32_t number) { return examine(network, id, 0, number); });
+}
+
+Fault describe_fault(const std::function<std::uint32_t(std::uint32_t)>& read_node_register) {
+  const std::uint32_t fault = read_node_register(hal::node_register::fault);
   const std::uint32_t cause = hal::fault::cause.unpack(fault);
   const std::uint32_t unit = hal::fault::unit.unpack(fault);
   std::string text = hal::cause::all.at(cause).meaning;
@@ -122,7 +126,7 @@ Fault fault_at(Network& network, torus::NodeId id) {
     text += fmt::format(" (class {})", unit);
   } else if (cause == hal::cause::put_bounds || cause == hal::cause::source_bounds) {
     text += fmt::format(" (it would end at offset {})",
-                        examine(network, id, 0, hal::node_register::fault_detail));
+                        read_node_register(hal::node_register::fault_detail));
   } else {
     text += fmt::format(" ({} {})", cause == hal::cause::stale_put ? "counter" : "FIFO", unit);
   }

@@ -27,5 +27,6 @@ struct Fault {
 
 /// Why a node raised a machine check.
 Fault fault_at(Network& network, torus::NodeId id);
+Fault describe_fault(const std::function<std::uint32_t(std::uint32_t)>& read_node_register);
 
 }  // namespace toroid::sim

@@ -1,37 +1,61 @@
-# One node is Verilated; the machine makes as many as its shape needs.
+# One node is Verilated; the machine makes as many as its shape needs. The network board is too.
 
-file(STRINGS sources.txt rtl_sources)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sources.txt)
-list(TRANSFORM rtl_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(TOROID_BOARD_SHAPE 2x1x1 CACHE STRING "The shape of the stand-in network board")
+
+function(read_sources variable folder)
+  file(STRINGS ${folder}/sources.txt sources)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/sources.txt)
+  list(TRANSFORM sources PREPEND ${folder}/)
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+read_sources(node_sources ${CMAKE_CURRENT_SOURCE_DIR})
+read_sources(board_sources ${CMAKE_CURRENT_SOURCE_DIR}/board)
 
 set(map_package ${CMAKE_CURRENT_BINARY_DIR}/map_pkg.sv)
 add_custom_command(OUTPUT ${map_package} COMMAND toroid-map --package ${map_package} DEPENDS toroid-map)
 add_custom_target(rtl_map DEPENDS ${map_package})
+add_custom_target(rtl_lint)
 
-set(verilator_input --top-module node --assert ${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt
-  ${map_package} ${rtl_sources})
-add_custom_target(rtl_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${verilator_input} VERBATIM)
-add_dependencies(rtl_lint rtl_map)
+add_library(toroid_verilator STATIC
+  ${VERILATOR_ROOT}/include/verilated.cpp ${VERILATOR_ROOT}/include/verilated_threads.cpp)
+target_include_directories(toroid_verilator SYSTEM PUBLIC ${VERILATOR_ROOT}/include ${VERILATOR_ROOT}/include/vltstd)
+target_compile_definitions(toroid_verilator PUBLIC VL_TIME_CONTEXT)
+# Standard output belongs to the program that is being run.
+set(verilated_flags -w "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)")
+target_compile_options(toroid_verilator PRIVATE -O2 ${verilated_flags})
+target_link_libraries(toroid_verilator PUBLIC Threads::Threads)
 
 # Verilator's own `verilate()` runs at configure time, before the map package exists. The files
 # that Verilator writes vary with its version, so they are compiled as one.
-set(verilated ${CMAKE_CURRENT_BINARY_DIR}/verilated)
-add_custom_command(
-  OUTPUT ${verilated}/all.cpp ${verilated}/Vnode.h ${verilated}/Vnode__Syms.h
-  COMMAND ${CMAKE_COMMAND} -E rm -rf ${verilated}
-  COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
-    ${VERILATOR_BIN} --cc --Mdir ${verilated} -O3 --x-assign fast --x-initial fast
-    --output-split 0 -Wno-fatal ${verilator_input}
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${verilated} -P ${PROJECT_SOURCE_DIR}/cmake/IncludeAll.cmake
-  DEPENDS rtl_map ${map_package} ${rtl_sources} waivers.vlt
-  COMMENT "Verilating the node"
-  VERBATIM)
+function(add_verilated name top)
+  cmake_parse_arguments(PARSE_ARGV 2 "" "" OPTIMISE "SOURCES;OPTIONS")
+  set(files ${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt ${map_package} ${_SOURCES})
+  set(input --top-module ${top} --assert ${_OPTIONS} ${files})
+  add_custom_target(${top}_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${input} VERBATIM)
+  add_dependencies(${top}_lint rtl_map)
+  add_dependencies(rtl_lint ${top}_lint)
 
-add_library(toroid_rtl STATIC ${verilated}/all.cpp
-  ${VERILATOR_ROOT}/include/verilated.cpp ${VERILATOR_ROOT}/include/verilated_threads.cpp)
-target_include_directories(toroid_rtl SYSTEM PUBLIC
-  ${verilated} ${VERILATOR_ROOT}/include ${VERILATOR_ROOT}/include/vltstd)
-target_compile_definitions(toroid_rtl PUBLIC VL_TIME_CONTEXT)
-# Standard output belongs to the program that is being run.
-target_compile_options(toroid_rtl PRIVATE -O2 -w "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)")
-target_link_libraries(toroid_rtl PUBLIC Threads::Threads)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${top})
+  add_custom_command(
+    OUTPUT ${folder}/all.cpp ${folder}/V${top}.h ${folder}/V${top}__Syms.h
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+    COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
+      ${VERILATOR_BIN} --cc --Mdir ${folder} -O3 --x-assign fast --output-split 0 -Wno-fatal ${input}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/IncludeAll.cmake
+    DEPENDS rtl_map ${files}
+    COMMENT "Verilating ${top}"
+    VERBATIM)
+  add_library(${name} STATIC ${folder}/all.cpp)
+  target_include_directories(${name} SYSTEM PUBLIC ${folder})
+  target_compile_options(${name} PRIVATE ${_OPTIMISE} ${verilated_flags})
+  target_link_libraries(${name} PUBLIC toroid_verilator)
+endfunction()
+
+add_verilated(toroid_rtl node OPTIMISE -O2 OPTIONS --x-initial fast SOURCES ${node_sources})
+
+# The quickest UART that there can be, since each bit of it clocks every node.
+set(clocks_per_bit 2)
+string(REGEX REPLACE "^(.+)x(.+)x(.+)$" "-GSIZE_X=\\1;-GSIZE_Y=\\2;-GSIZE_Z=\\3" board_size ${TOROID_BOARD_SHAPE})
+add_verilated(toroid_board_rtl network_board OPTIMISE -O1
+  OPTIONS ${board_size} -GCLOCKS_PER_BIT=${clocks_per_bit} SOURCES ${node_sources} ${board_sources})
+target_compile_definitions(toroid_board_rtl INTERFACE TOROID_CLOCKS_PER_BIT=${clocks_per_bit})

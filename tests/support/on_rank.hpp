@@ -90,6 +90,14 @@ inline bool is_blank(std::span<const std::uint8_t> bytes) {
   return all == 0;
 }
 
+/// For a test that drives the hardware itself.
+template <typename Condition>
+void await(Condition condition) {
+  while (!condition()) {
+    hal::wait_for_event({"a driver test"});
+  }
+}
+
 /// Computes, and so serves no FIFO, until the clock reaches `cycle`.
 inline void compute_until(std::uint64_t cycle) {
   while (hal::cycles() < cycle) {

@@ -9,6 +9,7 @@ PHDRS {
 SECTIONS {
   /* Nothing lies near 0, so that a null pointer faults. */
   . = 0x01000000;
+  toroid_image = .;
   .text : { *(.text .text.*) } :code
   .rodata : { *(.rodata .rodata.* .sdata2 .sdata2.*) }
   .toroid : { KEEP(*(.toroid)) }

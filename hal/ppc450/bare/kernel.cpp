@@ -3,16 +3,8 @@
 
 #include "hal/hal.hpp"
 #include "heap.hpp"
+#include "image.hpp"
 #include "text.hpp"
-
-// NOLINTBEGIN(modernize-avoid-c-arrays): image.ld gives their bounds.
-extern "C" {
-extern std::byte toroid_zeroes[], toroid_zeroes_end[];
-extern void (*const toroid_constructors[])(), (*const toroid_constructors_end[])();
-// `main` cannot be called by that name from C++.
-int program_main(int argc, char** argv) __asm__("main");
-}
-// NOLINTEND(modernize-avoid-c-arrays)
 
 namespace toroid::hal::kernel {
 namespace {
@@ -43,13 +35,10 @@ Pointer at(std::uint32_t address) {
 }  // namespace
 
 extern "C" [[noreturn]] void toroid_bare_start(const abi::BootBlock& boot) {
-  __builtin_memset(toroid_zeroes, 0, static_cast<std::size_t>(toroid_zeroes_end - toroid_zeroes));
+  clear_zeroes();
   boot_block = &boot;
   heap.give(at<void*>(boot.heap_start), boot.heap_end - boot.heap_start);
-  for (const auto* next = toroid_constructors; next != toroid_constructors_end; ++next) {
-    (*next)();
-  }
-  post(abi::Mailbox::exit, program_main(static_cast<int>(boot.argc), at<char**>(boot.argv)));
+  post(abi::Mailbox::exit, run_program(static_cast<int>(boot.argc), at<char**>(boot.argv)));
   halt();
 }
 

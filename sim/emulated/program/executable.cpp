@@ -69,6 +69,10 @@ void Executable::read_label(const ElfFile& file, std::span<const Elf32_Shdr> sec
         "cannot run {}: it is for PowerPC, but toroid-cc --target=ppc450 did not link it", path_);
   }
   label_ = table_of<decltype(label_)>(file, section->sh_offset, 1).front();
+  if (label_.kind == hal::abi::Kind::link) {
+    throw UsageError("cannot run {}: it is an image for a CPU board, which toroid hil runs",
+                     file.path());
+  }
   if (label_.abi_version != hal::abi::version ||
       label_.personality_bytes != sizeof(hal::Personality) || label_.kind > hal::abi::Kind::bare) {
     file.refuse_version();

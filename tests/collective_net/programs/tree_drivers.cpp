@@ -19,13 +19,6 @@ unsigned own_core() {
   return map.place_of(torus::Rank{self.rank}).core;
 }
 
-template <typename Condition>
-void await(Condition condition) {
-  while (!condition()) {
-    hal::wait_for_event({"a tree test"});
-  }
-}
-
 template <typename Transfer>
 void complete(const tree::Port& port, Transfer&& transfer) {
   for (tree::Progress progress{}; (progress = transfer.advance(port)) != tree::Progress::done;) {

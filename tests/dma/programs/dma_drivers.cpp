@@ -3,79 +3,12 @@
 #include <algorithm>
 #include <new>
 
-#include "dma/counter.hpp"
-#include "dma/injection_fifo.hpp"
-#include "dma/reception_fifo.hpp"
-#include "support/on_rank.hpp"
+#include "support/dma_on_rank.hpp"
 
 using namespace toroid;
 using namespace toroid::test;
 
 namespace {
-
-constexpr unsigned group = 3;
-constexpr dma::CounterId wide = dma::counter(group, 0);
-constexpr dma::CounterId window = dma::counter(group, 63);
-constexpr dma::ReceptionFifoId inbox_id = dma::reception_fifo(group, 7);
-constexpr dma::InjectionFifoId server_id = dma::injection_fifo(group, 31);
-constexpr std::uint16_t key = 0xbeef;
-constexpr dma::Counter sink = dma::Counter::reception(window);
-constexpr dma::Counter source = dma::Counter::injection(window);
-
-torus::Route route_to(int rank) {
-  const torus::Shape shape{hal::personality().size};
-  return torus::Route{shape.coordinates_of(static_cast<torus::NodeId>(rank))};
-}
-
-dma::Location at(const void* memory) {
-  return {wide, 0, static_cast<std::uint64_t>(hal::bus_address(memory))};
-}
-
-void expose(const dma::Counter& counter, std::span<std::uint8_t> memory, std::size_t expected) {
-  counter.prepare();
-  counter.open(hal::bus_address(memory.data()), static_cast<std::uint32_t>(memory.size()), key,
-               static_cast<std::uint32_t>(expected));
-}
-
-template <typename Condition>
-void await(Condition condition) {
-  while (!condition()) {
-    hal::wait_for_event({"a DMA test"});
-  }
-}
-
-void await_zero(const dma::Counter& counter) {
-  await([&] { return counter.zeroes() >> 31 != 0; });
-  RANK_CHECK(counter.value() == 0);
-}
-
-class Sender {
- public:
-  explicit Sender(dma::Lane lane = dma::ordinary_lane(7), unsigned index = 0) {
-    dma::Counter::injection(wide).open_wide();
-    fifo_.open(dma::injection_fifo(group, index), lane, {64, 65500});
-  }
-
-  void post(const dma::Descriptor& descriptor) {
-    await([&] { return fifo_.room() > 0 || (fifo_.refresh(), fifo_.room() > 0); });
-    fifo_.push(descriptor);
-    fifo_.ring_doorbell();
-  }
-
-  void put(torus::Route route, std::uint64_t offset, std::span<const std::uint8_t> data,
-           dma::Reach reach = dma::Reach::torus) {
-    post({dma::put_header(route, {window, key, offset}), at(data.data()),
-          static_cast<std::uint32_t>(data.size()), reach});
-  }
-
-  bool drained() {
-    fifo_.refresh();
-    return fifo_.has_retired(fifo_.mark());
-  }
-
- private:
-  dma::InjectionFifo fifo_;
-};
 
 void put_every_alignment(int target, dma::Reach reach) {
   Sender sender;

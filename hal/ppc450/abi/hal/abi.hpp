@@ -16,7 +16,7 @@ inline constexpr std::uint32_t ram_end = 0x8000'0000;
 inline constexpr std::uint32_t node_registers = 0xe000'0000;
 inline constexpr std::uint32_t mailbox_registers = 0xe010'0000;
 
-enum class Kind : std::uint32_t { libc, bare };
+enum class Kind : std::uint32_t { libc, bare, link };
 
 /// The section `.toroid` of every binary.
 template <typename Address>
