@@ -22,6 +22,7 @@ struct Stack {
   Withdrawals withdrawals{mailbox};
   Interrupts interrupts{engine};
   mpi::Library* mpi = nullptr;
+  bool mpi_finalized = false;
   dcmf::Messager* dcmf = nullptr;
 
   /// Null until `start` has been called on this rank.

@@ -113,9 +113,10 @@ Combine integer(Operator op) {
                 either(logical<Bits>(op), bitwise<Bits>(op)));
 }
 
+/// MPI does not ask for logical operators on these, but programs written for MPICH use them.
 template <typename Value>
 Combine real(Operator op) {
-  return either(ordering<Value>(op), arithmetic<Value>(op));
+  return either(either(ordering<Value>(op), arithmetic<Value>(op)), logical<Value>(op));
 }
 
 }  // namespace
@@ -154,6 +155,8 @@ Combine combiner_for(Operator op, Element element) {
       return arithmetic<Complex<float>>(op);
     case Element::complex64:
       return arithmetic<Complex<double>>(op);
+    case Element::complex_long_double:
+      return arithmetic<Complex<long double>>(op);
     case Element::short_int:
       return located<short>(op);
     case Element::int_int:

@@ -38,6 +38,7 @@ enum class Element : std::uint8_t {
   long_double,
   complex32,
   complex64,
+  complex_long_double,
   short_int,
   int_int,
   long_int,

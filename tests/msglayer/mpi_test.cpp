@@ -125,10 +125,15 @@ BOOST_AUTO_TEST_SUITE(mpi_misuse)
 
 BOOST_AUTO_TEST_CASE(each_error_names_rank_call_and_cause) {
   const std::initializer_list<std::pair<std::string, std::string>> cases{
-      {"dest", "rank 0: MPI_Send: dest is 2, and the communicator has ranks 0 to 1"},
+      {"dest", "rank 0: MPI_Send: dest is 2, and the group has ranks 0 to 1"},
       {"tag", "MPI_Send: tag is -1"},
       {"count", "MPI_Send: count is -1"},
-      {"huge", "2147483648 bytes is past the limit"},
+      {"uncommitted", "MPI_Send: the datatype has not been committed"},
+      {"freed", "MPI_Comm_size: comm is 0x2c000003, which is not a communicator"},
+      {"bsend", "MPI_Bsend: the attached buffer of 0 bytes has no room for 8 more"},
+      {"no_epoch", "MPI_Put: no epoch is open on rank 0"},
+      {"past_window", "MPI_Put: 8 bytes at target_disp 8 are outside rank 0's window of 64 bytes"},
+      {"unattached", "which are not attached to the window"},
       {"buffer", "MPI_Send: the buffer is a null pointer"},
       {"datatype", "which is not a datatype"},
       {"comm", "which is not a communicator"},
@@ -144,6 +149,22 @@ BOOST_AUTO_TEST_CASE(each_error_names_rank_call_and_cause) {
   for (const auto& [name, message] : cases) {
     BOOST_TEST(failed_saying(run("-n 2", "mpi_misuse", name), message));
   }
+}
+
+BOOST_AUTO_TEST_CASE(checking_mode_reports_mismatches_and_leftovers) {
+  const std::initializer_list<std::pair<std::string, std::string>> cases{
+      {"other_call", "mismatched collectives: rank"},
+      {"other_root", "MPI_Bcast: mismatched collectives: the root is"},
+      {"other_op", "MPI_Iallreduce: mismatched collectives: the operation's number is"},
+      {"mismatch", "MPI_Bcast: mismatched collectives: the length in bytes is"},
+      {"left_receive", "MPI_Finalize: a receive with source 0 and tag 7"},
+      {"left_request", "MPI_Finalize: requests that were neither completed nor freed: 1"},
+      {"left_message", "MPI_Finalize: a message from rank 0 with tag 7 was never received"}};
+  for (const auto& [name, message] : cases) {
+    BOOST_TEST(
+        failed_saying(run("-n 2 --set firmware.check_mpi=true", "mpi_misuse", name), message));
+  }
+  BOOST_TEST(succeeded(run("-n 2", "mpi_misuse", "left_receive left_request left_message")));
 }
 
 BOOST_AUTO_TEST_CASE(abort_sets_the_exit_status) {

@@ -30,6 +30,47 @@ void send_to_wild_address() {
 }
 
 double* doubles() { return make_array<double>(8).data(); }
+MPI_Request* request() { return make_array<MPI_Request>(1).data(); }
+
+void send_uncommitted() {
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(2, MPI_DOUBLE, &type);
+  MPI_Send(doubles(), 1, type, 0, 0, world);
+}
+
+void use_freed_communicator() {
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Comm_dup(world, &copy);
+  const MPI_Comm stale = copy;
+  MPI_Comm_free(&copy);
+  int size = 0;
+  MPI_Comm_size(stale, &size);
+}
+
+MPI_Win window(bool fenced) {
+  MPI_Win win = MPI_WIN_NULL;
+  MPI_Win_create(doubles(), 64, 8, MPI_INFO_NULL, world, &win);
+  if (fenced) {
+    MPI_Win_fence(0, win);
+  }
+  return win;
+}
+
+void put_to_unattached_memory() {
+  MPI_Win win = MPI_WIN_NULL;
+  MPI_Win_create_dynamic(MPI_INFO_NULL, world, &win);
+  MPI_Win_fence(0, win);
+  MPI_Put(doubles(), 1, MPI_DOUBLE, 0, 4096, 1, MPI_DOUBLE, win);
+  MPI_Win_fence(0, win);
+}
+
+void leave_message() {
+  if (own_rank() == 0) {
+    MPI_Send(doubles(), 1, MPI_DOUBLE, 1, 7, world);
+  } else {
+    MPI_Probe(0, 7, world, MPI_STATUS_IGNORE);
+  }
+}
 
 }  // namespace
 
@@ -39,7 +80,28 @@ int main(int argc, char** argv) {
       {{"dest", [] { MPI_Send(doubles(), 1, MPI_DOUBLE, 2, 0, world); }},
        {"tag", [] { MPI_Send(doubles(), 1, MPI_DOUBLE, 0, MPI_ANY_TAG, world); }},
        {"count", [] { MPI_Send(doubles(), -1, MPI_DOUBLE, 0, 0, world); }},
-       {"huge", [] { MPI_Send(doubles(), 1 << 28, MPI_DOUBLE, 0, 0, world); }},
+       {"uncommitted", send_uncommitted},
+       {"freed", use_freed_communicator},
+       {"bsend", [] { MPI_Bsend(doubles(), 1, MPI_DOUBLE, 0, 0, world); }},
+       {"no_epoch", [] { MPI_Put(doubles(), 1, MPI_DOUBLE, 0, 0, 1, MPI_DOUBLE, window(false)); }},
+       {"past_window",
+        [] { MPI_Put(doubles(), 1, MPI_DOUBLE, 0, 8, 1, MPI_DOUBLE, window(true)); }},
+       {"unattached", put_to_unattached_memory},
+       {"other_call",
+        [] {
+          own_rank() == 0 ? MPI_Barrier(world) : MPI_Bcast(doubles(), 1, MPI_DOUBLE, 0, world);
+        }},
+       {"other_root", [] { MPI_Bcast(doubles(), 1, MPI_DOUBLE, own_rank(), world); }},
+       {"other_op",
+        [] {
+          MPI_Iallreduce(doubles(), doubles(), 1, MPI_DOUBLE, MPI_MAX + own_rank(), world,
+                         request());
+        }},
+       {"left_receive",
+        [] { MPI_Irecv(doubles(), 1, MPI_DOUBLE, 0, 7, MPI_COMM_SELF, request()); }},
+       {"left_request",
+        [] { MPI_Isend(doubles(), 1, MPI_DOUBLE, MPI_PROC_NULL, 7, world, request()); }},
+       {"left_message", leave_message},
        {"buffer", [] { MPI_Send(nullptr, 1, MPI_DOUBLE, 0, 0, world); }},
        {"datatype", [] { MPI_Send(doubles(), 1, MPI_SUM, 0, 0, world); }},
        {"comm", [] { MPI_Barrier(MPI_COMM_NULL); }},
