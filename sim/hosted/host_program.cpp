@@ -25,6 +25,16 @@ HostProgram::HostProgram(std::vector<std::string> command)
   if (!file_.is_shared_object() || !file_.exports(start_symbol)) {
     file_.refuse_version();
   }
+  // What CMake's FindMPI links differs from a shared object only in this flag, and in taking the
+  // process's own thread-local data to be its.
+  if ((file_.dynamic_value(DT_FLAGS_1) & DF_1_PIE) != 0) {
+    if (file_.has_thread_local_data()) {
+      throw UsageError(
+          "cannot run {}: it has thread-local variables, so mpicc or mpicxx itself must link it",
+          file_.path());
+    }
+    file_.clear_dynamic_value(DT_FLAGS_1);
+  }
   // The dynamic loader would run these outside any rank.
   constructor_count_ = file_.dynamic_value(DT_INIT_ARRAYSZ) / sizeof(void*);
   destructor_count_ = file_.dynamic_value(DT_FINI_ARRAYSZ) / sizeof(void*);

@@ -81,6 +81,11 @@ bool ElfFile::is_shared_object() const {
          header().e_ident[EI_CLASS] == ELFCLASS64 && header().e_type == ET_DYN;
 }
 
+bool ElfFile::has_thread_local_data() const {
+  return std::ranges::count(table<Elf64_Phdr>(header().e_phoff, header().e_phnum), PT_TLS,
+                            &Elf64_Phdr::p_type) != 0;
+}
+
 bool ElfFile::exports(std::string_view symbol) const {
   const Elf64_Shdr section = section_of_type(SHT_DYNSYM);
   return std::ranges::any_of(entries_of<Elf64_Sym>(section), [&](const Elf64_Sym& each) {

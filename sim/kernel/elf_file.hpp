@@ -43,6 +43,7 @@ class ElfFile {
   // The rest is for the host's own kind of file.
 
   [[nodiscard]] bool is_shared_object() const;
+  [[nodiscard]] bool has_thread_local_data() const;
   [[nodiscard]] bool exports(std::string_view symbol) const;
   [[nodiscard]] std::vector<std::string> needed_libraries() const;
 

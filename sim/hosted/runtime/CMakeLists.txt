@@ -30,3 +30,11 @@ endfunction()
 add_compiler_command(toroid-cc ${CMAKE_C_COMPILER} ${TOROID_PPC450_PREFIX}gcc
   "-ltoroid-rank -Wl,--no-whole-archive -ltoroid-rank-cxx")
 add_compiler_command(toroid-c++ ${CMAKE_CXX_COMPILER} ${TOROID_PPC450_PREFIX}g++ "-ltoroid-rank -ltoroid-rank-cxx")
+
+# MPI's usual names, in a folder of their own so that they never shadow the system's.
+set(mpi_commands ${PROJECT_BINARY_DIR}/mpi/bin)
+configure_file(mpiexec ${mpi_commands}/mpiexec COPYONLY)
+file(CREATE_LINK mpiexec ${mpi_commands}/mpirun SYMBOLIC)
+file(CREATE_LINK ../../bin/toroid-cc ${mpi_commands}/mpicc SYMBOLIC)
+file(CREATE_LINK ../../bin/toroid-c++ ${mpi_commands}/mpicxx SYMBOLIC)
+file(CREATE_LINK mpicxx ${mpi_commands}/mpic++ SYMBOLIC)
