@@ -68,7 +68,7 @@ typedef MPI_Handler_function MPI_Win_errhandler_fn;
 #define MPI_UNSIGNED ((MPI_Datatype)0x2d000009)
 #define MPI_LONG ((MPI_Datatype)0x2d00000a)
 #define MPI_UNSIGNED_LONG ((MPI_Datatype)0x2d00000b)
-#define MPI_LONG_LONG_INT ((MPI_Datatype)0x2d00000c)
+#define MPI_LONG_LONG ((MPI_Datatype)0x2d00000c)
 #define MPI_UNSIGNED_LONG_LONG ((MPI_Datatype)0x2d00000d)
 #define MPI_FLOAT ((MPI_Datatype)0x2d00000e)
 #define MPI_DOUBLE ((MPI_Datatype)0x2d00000f)
@@ -85,7 +85,7 @@ typedef MPI_Handler_function MPI_Win_errhandler_fn;
 #define MPI_AINT ((MPI_Datatype)0x2d00001a)
 #define MPI_OFFSET ((MPI_Datatype)0x2d00001b)
 #define MPI_COUNT ((MPI_Datatype)0x2d00001c)
-#define MPI_C_COMPLEX ((MPI_Datatype)0x2d00001d)
+#define MPI_C_FLOAT_COMPLEX ((MPI_Datatype)0x2d00001d)
 #define MPI_C_DOUBLE_COMPLEX ((MPI_Datatype)0x2d00001e)
 #define MPI_C_LONG_DOUBLE_COMPLEX ((MPI_Datatype)0x2d00001f)
 #define MPI_PACKED ((MPI_Datatype)0x2d000020)
@@ -121,8 +121,9 @@ typedef MPI_Handler_function MPI_Win_errhandler_fn;
 #define MPI_2INTEGER ((MPI_Datatype)0x2d00003e)
 #define MPI_2REAL ((MPI_Datatype)0x2d00003f)
 #define MPI_2DOUBLE_PRECISION ((MPI_Datatype)0x2d000040)
-#define MPI_LONG_LONG MPI_LONG_LONG_INT
-#define MPI_C_FLOAT_COMPLEX MPI_C_COMPLEX
+#define MPI_LONG_LONG_INT MPI_LONG_LONG
+#define MPI_C_COMPLEX MPI_C_FLOAT_COMPLEX
+#define MPI_INTEGER16 MPI_DATATYPE_NULL /* optional, and not provided */
 
 #define MPI_OP_NULL ((MPI_Op)0x2e000000)
 #define MPI_MAX ((MPI_Op)0x2e000001)

@@ -116,8 +116,7 @@ class Ref {
  public:
   Ref() = default;
 
-  // NOLINTNEXTLINE(google-explicit-constructor): the count is in the object, so any pointer will
-  // do.
+  // NOLINTNEXTLINE(google-explicit-constructor): the count is in the object.
   Ref(Kind* object) : object_{object} {
     if (object_ != nullptr) {
       ++object_->references;
