@@ -1,12 +1,14 @@
 /* Times messages through DCMF or MPI. It prints a line for each size: the size, and the simulated
  * microseconds that one message takes.
  *
- * Usage: point_to_point latency|fresh|stream|fan_out|fan_in dcmf|mpi SIZE...
+ * Usage: point_to_point latency|fresh|stream|fan_out|fan_in dcmf|dcmf_info|mpi SIZE...
  *
  *   latency   half a ping-pong between ranks 0 and 1
  *   fresh     the same, with no buffer ever used twice
  *   stream    from rank 0 to rank 1, in windows of 64
  *   fan_out   from rank 0 to its six neighbours at once; fan_in is the reverse
+ *
+ * dcmf_info is dcmf with one quad of msginfo.
  */
 #include <dcmf.h>
 #include <mpi.h>
@@ -22,7 +24,8 @@ static int rank;
 
 static DCMF_Protocol_t protocol;
 static DCMF_Request_t sends[window], receives[2 * window];
-static unsigned unsent, arrived, placed;
+static unsigned unsent, arrived, placed, info_quads;
+static DCQuad sent_info;
 static char* landing;
 static size_t landing_step;
 
@@ -58,7 +61,7 @@ static DCMF_Request_t* on_long(void* unused, const DCQuad* info, unsigned quads,
 static inline void dcmf_send(int slot, int to, const char* data, int bytes) {
   ++unsent;
   DCMF_Send(&protocol, &sends[slot], (DCMF_Callback_t){on_sent, NULL}, DCMF_MATCH_CONSISTENCY,
-            (size_t)to, (size_t)bytes, data, NULL, 0);
+            (size_t)to, (size_t)bytes, data, &sent_info, info_quads);
 }
 
 static inline void dcmf_wait(unsigned arrivals) {
@@ -222,8 +225,9 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   DCMF_Send_register(&protocol, &configuration);
 
-  int understood =
-      ranks > 1 && argc > 3 && (strcmp(argv[2], "mpi") == 0 || strcmp(argv[2], "dcmf") == 0);
+  info_quads = argc > 3 && strcmp(argv[2], "dcmf_info") == 0;
+  int understood = ranks > 1 && argc > 3 &&
+                   (strcmp(argv[2], "mpi") == 0 || strcmp(argv[2], "dcmf") == 0 || info_quads != 0);
   for (int index = 3; understood && index < argc; ++index) {
     const int bytes = atoi(argv[index]);
     const double seconds = seconds_each(argv[1], strcmp(argv[2], "mpi") == 0, bytes);
@@ -234,7 +238,8 @@ int main(int argc, char** argv) {
   }
   if (!understood && rank == 0) {
     fprintf(stderr,
-            "On two ranks or more: point_to_point latency|fresh|stream|fan_out|fan_in dcmf|mpi "
+            "On two ranks or more: point_to_point latency|fresh|stream|fan_out|fan_in "
+            "dcmf|dcmf_info|mpi "
             "SIZE...\n");
   }
   MPI_Finalize();

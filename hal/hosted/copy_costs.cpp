@@ -8,7 +8,12 @@
 namespace {
 
 void charge(std::size_t bytes) {
-  toroid::hal::host_rank.budget -= toroid::hal::cost::of_copy(bytes);
+  toroid::hal::host_rank.budget -= toroid::hal::cost::of_fill(bytes);
+}
+
+void charge(const void* to, const void* from, std::size_t bytes) {
+  toroid::hal::host_rank.budget -= toroid::hal::cost::of_copy(
+      reinterpret_cast<std::uintptr_t>(to), reinterpret_cast<std::uintptr_t>(from), bytes);
 }
 
 }  // namespace
@@ -27,12 +32,12 @@ char* __real_strncpy(char* to, const char* from, std::size_t bytes);
 extern "C" {
 
 void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) {
-  charge(bytes);
+  charge(to, from, bytes);
   return __real_memcpy(to, from, bytes);
 }
 
 void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
-  charge(bytes);
+  charge(to, from, bytes);
   return __real_memmove(to, from, bytes);
 }
 

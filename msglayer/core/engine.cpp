@@ -109,7 +109,7 @@ Engine::Engine()
   dma::Counter::injection(layout::wide_counter(core)).open_wide();
   dma::Counter::reception(layout::wide_counter(core)).open_wide();
   for (unsigned way = 0; way < layout::ways; ++way) {
-    outlets_[way].open(core, way, {tuning.injection_slots, start});
+    outlets_[way].open(core, way, tuning);
     dma::open_injection_ring(layout::reply_fifo(core, way), dma::ordinary_lane(way),
                              {tuning.remote_get_slots, start});
   }

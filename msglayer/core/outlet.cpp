@@ -1,13 +1,19 @@
 #include "core/outlet.hpp"
 
+#include <algorithm>
+
 #include "core/engine.hpp"
 #include "core/layout.hpp"
 
 namespace toroid::msg {
 
-void Outlet::open(unsigned core, unsigned way, const dma::RingShape& shape) {
+void Outlet::open(unsigned core, unsigned way, const hal::Tuning& tuning) {
+  const dma::RingShape shape{tuning.injection_slots,
+                             static_cast<dma::RingIndex>(tuning.first_index)};
   fifo_.open(layout::outlet_fifo(core, way), dma::priority_lane(way), shape);
   wide_counter_ = layout::wide_counter(core);
+  eager_limit_ = std::min(tuning.eager_limit,
+                          way == layout::on_node ? tuning.on_node_eager_limit : UINT32_MAX);
   staging_ = static_cast<Staging*>(hal::allocate(shape.slots * sizeof(Staging)));
 }
 

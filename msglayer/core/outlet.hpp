@@ -13,7 +13,10 @@ namespace toroid::msg {
 
 class Outlet {
  public:
-  void open(unsigned core, unsigned way, const dma::RingShape& shape);
+  void open(unsigned core, unsigned way, const hal::Tuning& tuning);
+
+  /// The longest message that goes this way without a rendezvous.
+  [[nodiscard]] std::uint32_t eager_limit() const { return eager_limit_; }
 
   /// Without asking the hardware.
   [[nodiscard]] bool has_known_room(std::uint32_t slots) const { return fifo_.room() >= slots; }
@@ -79,6 +82,7 @@ class Outlet {
 
   dma::InjectionFifo fifo_;
   dma::CounterId wide_counter_{};
+  std::uint32_t eager_limit_ = 0;
   Staging* staging_ = nullptr;
   Backlog backlog_;
   Chain<Operation> unread_;

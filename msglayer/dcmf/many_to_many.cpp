@@ -102,10 +102,10 @@ struct ManyRequest : Multisend {
       const msg::Message message{self.dispatch, &address, sizeof address,
                                  self.buffer + self.displacements[index], self.lengths[index]};
       if (message.bytes != 0) {
-        send_piece(*self.messager, peer_at(self.messager->engine, self.ranks[index], name), false,
-                   message,
+        msg::Peer& peer = peer_at(self.messager->engine, self.ranks[index], name);
+        send_piece(*self.messager, peer, false, message,
                    self.sequential ? msg::pushing_protocol_for(job, message)
-                                   : msg::protocol_for(job, message),
+                                   : msg::protocol_for(job, peer, message),
                    self.sequential, &self);
       }
     }

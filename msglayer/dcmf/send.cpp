@@ -34,9 +34,10 @@ struct SendRegistration : Receiver {
     return static_cast<msg::Dispatch>(static_cast<unsigned>(dispatch) + 1);
   }
 
-  [[nodiscard]] const msg::Protocol& protocol_for(const msg::Message& message) const {
+  [[nodiscard]] const msg::Protocol& protocol_for(const msg::Peer& peer,
+                                                  const msg::Message& message) const {
     if (configuration.protocol == DCMF_DEFAULT_SEND_PROTOCOL) {
-      return msg::protocol_for(engine->job(), message);
+      return msg::protocol_for(engine->job(), peer, message);
     }
     // An empty message must reach the short callback.
     const bool offered = configuration.protocol == DCMF_RZV_SEND_PROTOCOL && message.bytes != 0;
@@ -134,7 +135,7 @@ struct SendRequest : Request {
     auto& self = static_cast<SendRequest&>(request);
     Sequencer& sequencer = self.messager->sequencer;
     msg::Send& send = self.send;
-    send.protocol = &self.registration->protocol_for(send.message);
+    send.protocol = &self.registration->protocol_for(*send.peer, send.message);
 
     Turn::Kind kind = Turn::Kind::send;
     if (self.sequential() && send.protocol == &msg::rendezvous_protocol) {
@@ -180,7 +181,7 @@ struct SendRequest : Request {
       self.send.done = callback_of(self);
       engine.finish_in_turn(peer, self.send);
     }
-  } else if (bytes <= registration.eager_limit) {
+  } else if (bytes <= std::min(registration.eager_limit, peer.outlet->eager_limit())) {
     post_eager_envelope(peer, message);
     self.send.done = callback_of(self);
     send_eager_data(engine, peer, src, message.bytes, self.send);
@@ -202,7 +203,8 @@ template <bool IsShort>
   msg::Outlet& outlet = *peer.outlet;
   if (registration.wants_confirmation(self.consistency) ||
       !hal::all_zero(torus::index_of(peer.rank) ^ rank, registration.engine->is_interruptible(),
-                     peer.order, outlet.backlog().first()) ||
+                     peer.order, outlet.backlog().first(),
+                     !IsShort && bytes > outlet.eager_limit()) ||
       !outlet.has_known_room(IsShort ? 1 : msg::eager_slots)) [[unlikely]] {
     return send_any(protocol, self, nullptr, 0, rank, bytes, src);
   }

@@ -7,7 +7,7 @@ void show_protocols(const Job& job, const char* user, std::uint32_t info_bytes) 
     return;
   }
   const auto protocol_at = [&](std::uint32_t bytes) {
-    return &protocol_for(job, {{}, nullptr, info_bytes, nullptr, bytes});
+    return &protocol_for(job, job.tuning.eager_limit, {{}, nullptr, info_bytes, nullptr, bytes});
   };
   for (std::uint32_t first = 0; first <= most_message_bytes;) {
     // Each protocol serves one run of sizes, so bisection finds where it ends.
@@ -19,6 +19,10 @@ void show_protocols(const Job& job, const char* user, std::uint32_t info_bytes) 
     }
     hal::log("%s: %u to %u bytes: %s\n", user, first, last, protocol_at(first)->name);
     first = last + 1;
+  }
+  if (job.tuning.on_node_eager_limit < job.tuning.eager_limit) {
+    hal::log("%s: within a node, eager only up to %u bytes\n", user,
+             job.tuning.on_node_eager_limit);
   }
 }
 

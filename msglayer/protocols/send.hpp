@@ -82,9 +82,15 @@ bool when_there_is_room(Engine& engine, Operation& operation) {
   return in_place ? short_in_place_protocol : short_protocol;
 }
 
-[[nodiscard]] inline const Protocol& protocol_for(const Job& job, const Message& message) {
-  const bool pushed = message.bytes <= job.tuning.eager_limit || is_short(job.tuning, message);
+[[nodiscard]] inline const Protocol& protocol_for(const Job& job, std::uint32_t eager_limit,
+                                                  const Message& message) {
+  const bool pushed = message.bytes <= eager_limit || is_short(job.tuning, message);
   return pushed ? pushing_protocol_for(job, message) : rendezvous_protocol;
+}
+
+[[nodiscard]] inline const Protocol& protocol_for(const Job& job, const Peer& peer,
+                                                  const Message& message) {
+  return protocol_for(job, peer.outlet->eager_limit(), message);
 }
 
 /// If the tuning asks for it, rank 0 prints what `protocol_for` gives messages with this much info.

@@ -36,7 +36,7 @@ void Mailbox::start_send(Transfer& transfer, const void* data, std::uint32_t byt
   const Job& job = engine_.job();
   Peer& peer = engine_.peer(transfer.receiver);
   const bool fits = bytes <= short_limit_;
-  const bool pushed = mode == SendMode::standard && (fits || bytes <= job.tuning.eager_limit) &&
+  const bool pushed = mode == SendMode::standard && (fits || bytes <= peer.outlet->eager_limit()) &&
                       credits_.try_to_spend(peer, bytes);
   const Completion done = completion_of<&Transfer::finish>(transfer);
 
@@ -224,7 +224,7 @@ void Mailbox::on_offer(void* context, const Envelope& envelope, const Offer& off
   }
   mailbox.claim_or_keep(message, mailbox.match(envelope));
   if (offer.bytes > Credits::free_bytes &&
-      offer.bytes <= mailbox.engine_.job().tuning.eager_limit) {
+      offer.bytes <= mailbox.engine_.peer(offer.source).outlet->eager_limit()) {
     mailbox.credits_.ran_short(offer.source);
   }
 }

@@ -86,6 +86,8 @@ std::vector<Setting> settings_of(Description& machine) {
        "Longest message, in bytes, that is sent as one packet, if it fits beside its envelope"},
       {"firmware.eager_limit", Count{&firmware.eager_limit, 0, INT32_MAX},
        "Longest message, in bytes, that is sent without a rendezvous"},
+      {"firmware.on_node_eager_limit", Count{&firmware.on_node_eager_limit, 0, INT32_MAX},
+       "The same within a node, if it is lower: there the DMA engine copies faster than a core"},
       {"firmware.copy_below", Count{&firmware.copy_below, 0, INT32_MAX},
        "Short and eager messages of fewer bytes are copied, though they could be sent in place"},
       {"firmware.pin_cache", Flag{&firmware.pin_cache},
@@ -145,7 +147,7 @@ Description starting_point(const std::string& name_or_file) {
   if (boost::iequals(name_or_file, "paged")) {
     machine.paging.paged = true;
     // A rendezvous must register both buffers, which costs about as much as copying this.
-    machine.firmware.eager_limit = 32768;
+    machine.firmware.eager_limit = machine.firmware.on_node_eager_limit = 32768;
     return machine;
   }
   if (boost::iequals(name_or_file, "two-site")) {

@@ -38,6 +38,13 @@ BOOST_AUTO_TEST_CASE(no_change_of_protocol_shows_as_a_step) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(nor_does_it_within_a_node) {
+  const auto times =
+      microseconds("--shape 1x1x1 --mode dual", "latency mpi", {2047, 2055, 8191, 8199});
+  BOOST_TEST(std::abs(times[1] / times[0] - 1) <= 0.15);
+  BOOST_TEST(std::abs(times[3] / times[2] - 1) <= 0.15);
+}
+
 BOOST_AUTO_TEST_CASE(a_paged_machine_rewards_reuse) {
   BOOST_TEST(microseconds(paged, "latency mpi", {8192})[0] <=
              0.86 * microseconds(uncached, "latency mpi", {8192})[0]);

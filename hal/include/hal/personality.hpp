@@ -15,6 +15,7 @@ struct Tuning {
   std::uint32_t first_index = 0;
   std::uint32_t short_limit = 224;
   std::uint32_t eager_limit = 8192;
+  std::uint32_t on_node_eager_limit = 2048;
   std::uint32_t copy_below = 0;
   std::uint32_t unexpected_kib = 16384;
   bool pin_cache = true;

@@ -36,7 +36,7 @@ void send(DCMF_Protocol_t* protocol, unsigned bytes, unsigned quads, unsigned tu
 
 /// With no msginfo, a message is read where it lies. Its length stands for its seed.
 void without_info() {
-  static constexpr std::array lengths{0U, 1U, 8U, 224U, 225U, 240U, 241U, 8192U};
+  static constexpr std::array lengths{0U, 1U, 8U, 224U, 225U, 240U, 241U, 2048U};
   struct {
     unsigned next = 0;
     int pass = 0;
