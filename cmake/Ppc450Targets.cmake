@@ -2,7 +2,8 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/Ppc450Flags.cmake)
 
-list(APPEND TOROID_FIRMWARE_FLAGS -msdata=sysv -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
+# Scheduling before registers are allocated makes the short paths save and restore more of them.
+list(APPEND TOROID_FIRMWARE_FLAGS -fno-schedule-insns -msdata=sysv -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
 
 # All the firmware in one library.
 function(toroid_add_firmware_library name)

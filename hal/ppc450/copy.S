@@ -80,16 +80,15 @@
   stwx %r9, %r3, %r5
   blr
 
-.Lcopy_under_4:  // the first, middle and last bytes
+.Lcopy_under_4:  // the first byte, then the last two
   addic. %r5, %r5, 3
   bltlr
-  srwi %r6, %r5, 1
   lbz %r0, 0(%r4)
-  lbzx %r8, %r4, %r6
-  lbzx %r9, %r4, %r5
   stb %r0, 0(%r3)
-  stbx %r8, %r3, %r6
-  stbx %r9, %r3, %r5
+  beqlr
+  addi %r5, %r5, -1
+  lhzx %r0, %r4, %r5
+  sthx %r0, %r3, %r5
   blr
 
 .Lcopy_over_8:

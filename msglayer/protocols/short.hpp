@@ -13,10 +13,9 @@ namespace toroid::msg {
 
 /// The same, but the info goes from registers straight into the packet.
 template <typename Info, typename... Parts>
-[[gnu::always_inline]] inline void post_short_with(const Peer& peer, Dispatch dispatch,
-                                                   const void* data, std::uint32_t bytes,
-                                                   const Parts&... of_info) {
-  Outlet& outlet = *peer.outlet;
+[[gnu::always_inline]] inline void post_short_with(Outlet& outlet, const Peer& peer,
+                                                   Dispatch dispatch, const void* data,
+                                                   std::uint32_t bytes, const Parts&... of_info) {
   std::byte* const staging =
       outlet.push_staged(peer, wire::Type::short_message, addressing(dispatch, sizeof(Info)),
                          std::uint32_t{sizeof(Info)} + bytes);

@@ -39,6 +39,7 @@ class LabelIndex {
   explicit LabelIndex(BlockPool& pool) : pool_{pool} {}
 
   [[nodiscard]] bool empty() const { return lines_ == 0; }
+  [[nodiscard]] std::size_t lines() const { return lines_; }
   void add(Matchable& item, std::span<const Label> keys);
 
   /// Of the cards under any of these labels, the one that was added first; or null.

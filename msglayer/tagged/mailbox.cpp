@@ -12,6 +12,14 @@ const WireLabel& info_in(const Envelope& envelope) {
   return *static_cast<const WireLabel*>(envelope.info);
 }
 
+Label label_in(const dma::Packet& packet) {
+  return reinterpret_cast<const WireLabel*>(packet.payload.data())->label();
+}
+
+const std::byte* data_in(const dma::Packet& packet) {
+  return packet.payload.data() + Mailbox::info_bytes;
+}
+
 /// Whether a message can go straight to the receive's buffer.
 bool takes_whole(const Transfer* receive) {
   return receive != nullptr && receive->packer == nullptr && receive->bytes <= receive->capacity;
@@ -164,33 +172,58 @@ void Mailbox::claim_or_keep(Unexpected& message, Transfer* transfer) {
   }
 }
 
+/// The receive has been matched, and has room.
+[[gnu::noinline]] void Mailbox::deliver(Transfer& transfer, Rank sender, const std::byte* data) {
+  const auto bytes = static_cast<std::uint32_t>(transfer.bytes);
+  hal::copy(transfer.buffer, data, bytes);
+  credits_.refund(sender, bytes);
+  transfer.finish();
+}
+
 /// Nearly every short message is for the oldest receive, and fits it.
 void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
   auto& mailbox = *static_cast<Mailbox*>(handler.context);
   auto* const transfer = static_cast<Transfer*>(mailbox.posted_.front());
-  const Label label = reinterpret_cast<const WireLabel*>(packet.payload.data())->label();
   const std::uint32_t bytes = packet[hal::header::bytes] - info_bytes;
-  if (transfer == nullptr || !transfer->label.admits(label) || transfer->packer != nullptr ||
-      bytes > transfer->capacity) [[unlikely]] {
+  if (transfer == nullptr || bytes > transfer->capacity) [[unlikely]] {
+    return open_short_packet(handler, packet);
+  }
+  const Label& wanted = transfer->label;
+  Label sent = label_in(packet);
+  if (!hal::all_zero(hal::high_word(wanted.context ^ sent.context),
+                     hal::low_word(wanted.context ^ sent.context), wanted.source ^ sent.source,
+                     wanted.tag ^ sent.tag, transfer->packer)) [[unlikely]] {
+    return on_inexact_packet(handler, packet);
+  }
+  mailbox.posted_.pop_front();
+  transfer->bytes = bytes;
+  if (bytes > Credits::free_bytes || transfer->done.function != nullptr) {
+    return mailbox.deliver(*transfer, Rank{packet[wire::source]}, data_in(packet));
+  }
+  // With the copy last, this needs no frame.
+  transfer->finished = true;
+  hal::copy(transfer->buffer, data_in(packet), bytes);
+}
+
+/// The oldest receive has room for it, and may have a wildcard.
+[[gnu::noinline]] void Mailbox::on_inexact_packet(const Handler& handler,
+                                                  const dma::Packet& packet) {
+  auto& mailbox = *static_cast<Mailbox*>(handler.context);
+  auto& transfer = static_cast<Transfer&>(*mailbox.posted_.front());
+  if (transfer.packer != nullptr || !transfer.label.admits(label_in(packet))) {
     return open_short_packet(handler, packet);
   }
   mailbox.posted_.pop_front();
-  transfer->label.source = label.source;
-  transfer->label.tag = label.tag;
-  transfer->bytes = bytes;
-  mailbox.credits_.refund(Rank{packet[wire::source]}, bytes);
-  hal::copy(transfer->buffer, packet.payload.data() + info_bytes, bytes);
-  transfer->finish();
+  transfer.label = label_in(packet);
+  transfer.bytes = packet[hal::header::bytes] - info_bytes;
+  mailbox.deliver(transfer, Rank{packet[wire::source]}, data_in(packet));
 }
 
 void Mailbox::on_short(void* context, const Envelope& envelope, const std::byte* data) {
   auto& mailbox = *static_cast<Mailbox*>(context);
   Transfer* const transfer = mailbox.match(envelope);
   if (takes_whole(transfer)) [[likely]] {
-    hal::copy(transfer->buffer, data, envelope.bytes);
-    mailbox.credits_.refund(envelope.source, envelope.bytes);
-    transfer->finish();
-    return;
+    return mailbox.deliver(*transfer, envelope.source, data);
   }
   Unexpected& message = mailbox.describe(envelope, Unexpected::State::whole);
   hal::copy(message.payload, data, envelope.bytes);

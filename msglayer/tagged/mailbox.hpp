@@ -50,10 +50,10 @@ class Mailbox {
                                    const void* data, std::uint32_t bytes, SendMode mode) {
     const std::uint32_t serial = note_send(transfer, to, label);
     Peer& peer = engine_.likeliest_peer(to);
+    Outlet& outlet = *peer.outlet;
     if (mode == SendMode::standard && bytes <= short_limit_ && peer.rank == to &&
-        peer.outlet->is_clear() && credits_.try_to_spend(peer, bytes)) [[likely]] {
-      transfer.finished = true;
-      post_short_with<WireLabel>(peer, Dispatch::tagged, data, bytes, label, serial);
+        outlet.is_clear() && credits_.try_to_spend(peer, bytes)) [[likely]] {
+      post_short_with<WireLabel>(outlet, peer, Dispatch::tagged, data, bytes, label, serial);
     } else {
       start_send(transfer, data, bytes, mode);
     }
@@ -98,6 +98,7 @@ class Mailbox {
   /// Returns the message's serial.
   std::uint32_t note_send(Transfer& transfer, Rank to, const Label& label) {
     const std::uint32_t serial = ++last_serial_;
+    transfer.finished = true;  // until it is found to need an operation
     transfer.is_receive = false;
     transfer.label = label;
     transfer.capacity = transfer.bytes = 0;
@@ -116,11 +117,13 @@ class Mailbox {
   void start_send(Transfer& transfer, const void* data, std::uint32_t bytes, SendMode mode);
   bool receive_unexpected(Transfer& transfer);
   Transfer* match(const Envelope& envelope);
+  void deliver(Transfer& transfer, Rank sender, const std::byte* data);
   Unexpected& describe(const Envelope& envelope, Unexpected::State state);
   void claim_or_keep(Unexpected& message, Transfer* transfer);
   [[nodiscard]] bool claim(Unexpected& message, Transfer& transfer);
 
   static void on_packet(const Handler& handler, const dma::Packet& packet);
+  static void on_inexact_packet(const Handler& handler, const dma::Packet& packet);
   static void on_short(void* context, const Envelope& envelope, const std::byte* data);
   static EagerReceive& on_eager(void* context, const Envelope& envelope);
   static void on_offer(void* context, const Envelope& envelope, const Offer& offer);

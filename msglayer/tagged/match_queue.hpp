@@ -16,7 +16,7 @@ class MatchQueue {
 
   MatchQueue(BlockPool& pool, Of kind) : index_{pool}, kind_{kind} {}
 
-  [[nodiscard]] bool empty() const { return recent_.empty() && index_.empty(); }
+  [[nodiscard]] bool empty() const { return hal::all_zero(recent_.first(), index_.lines()); }
   void push_back(Matchable& item) { recent_.push_back(item); }
 
   /// The oldest item, unless it takes a search to find it.

@@ -16,7 +16,12 @@ BOOST_AUTO_TEST_CASE(latency_is_half_the_real_machines) {
   BOOST_TEST(microseconds("-n 2", "latency dcmf", {8})[0] <= 1.0);
   const auto mpi = microseconds("-n 2", "latency mpi", {8, 2048});
   BOOST_TEST(mpi[0] <= 1.6);
+  BOOST_TEST(mpi[0] > 0.53, "no packet crosses a link so soon");
   BOOST_TEST(mpi[1] <= 8.0);
+}
+
+BOOST_AUTO_TEST_CASE(small_messages_stream) {
+  BOOST_TEST(microseconds("-n 2", "stream mpi", {1})[0] <= 0.6);
 }
 
 BOOST_AUTO_TEST_CASE(six_links_run_at_once) {

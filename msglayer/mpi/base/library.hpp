@@ -12,6 +12,9 @@ struct BufferedSend;
 
 inline constexpr int last_predefined_type = MPI_2DOUBLE_PRECISION;
 
+/// The tables of communicators and datatypes have at least this many, so one test guards both.
+inline constexpr std::uint32_t sure_places = 128;
+
 struct Library : Pooled {
   explicit Library(msg::Stack& started) : stack{started} {}
 
@@ -20,8 +23,8 @@ struct Library : Pooled {
   msg::Stack& stack;
   Communicator* world = nullptr;
 
-  Handles communicators{MPI_COMM_NULL, 3};
-  Handles datatypes{MPI_DATATYPE_NULL, last_predefined_type - MPI_DATATYPE_NULL + 1};
+  Handles communicators{MPI_COMM_NULL, 3, sure_places};
+  Handles datatypes{MPI_DATATYPE_NULL, last_predefined_type - MPI_DATATYPE_NULL + 1, sure_places};
   Handles operations{MPI_OP_NULL, MPI_NO_OP - MPI_OP_NULL + 1};
   Handles groups{MPI_GROUP_NULL, 2};
   Handles infos{MPI_INFO_NULL, 2};

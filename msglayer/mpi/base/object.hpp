@@ -23,14 +23,17 @@ struct Object : Counted {
 class Handles {
  public:
   /// Places below `reserved` are for the null handle and predefined objects.
-  Handles(int null, std::uint32_t reserved)
-      : null_{null}, first_free_{reserved}, places_{reserved, nullptr} {}
+  Handles(int null, std::uint32_t reserved, std::uint32_t least_places = 0)
+      : null_{null}, first_free_{reserved}, places_{std::max(reserved, least_places), nullptr} {}
 
   [[nodiscard]] Object* find(int handle) const {
     const unsigned place = static_cast<unsigned>(handle) - static_cast<unsigned>(null_);
     // The first place is the null handle's, and always empty, so a stray handle needs no branch.
     return places_[place & -static_cast<unsigned>(place < places_.size())];
   }
+
+  /// The table must have that place.
+  [[nodiscard]] Object* at(std::uint32_t place) const { return places_[place]; }
 
   /// Some are null.
   [[nodiscard]] const Array<Object*>& all() const { return places_; }

@@ -26,8 +26,15 @@ class QuickCall {
     if (!in_session()) [[unlikely]] {
       return false;
     }
-    comm = static_cast<Communicator*>(library().communicators.find(comm_handle));
-    type = static_cast<const Datatype*>(library().datatypes.find(type_handle));
+    const std::uint32_t comm_place = as_count(comm_handle) - MPI_COMM_NULL;
+    const std::uint32_t type_place = as_count(type_handle) - MPI_DATATYPE_NULL;
+    if ((comm_place | type_place) < sure_places) [[likely]] {
+      comm = static_cast<Communicator*>(library().communicators.at(comm_place));
+      type = static_cast<const Datatype*>(library().datatypes.at(type_place));
+    } else {
+      comm = static_cast<Communicator*>(library().communicators.find(comm_handle));
+      type = static_cast<const Datatype*>(library().datatypes.find(type_handle));
+    }
     if (!all(comm != nullptr, type != nullptr)) [[unlikely]] {
       return false;
     }
@@ -37,8 +44,19 @@ class QuickCall {
   }
 
   /// Whether the data are one run of bytes at `buffer`, short enough for one message.
-  [[nodiscard]] bool is_plain(const void* buffer) const {
-    return all(length_ <= msg::most_message_bytes, !all(!is_address(buffer), bytes != 0));
+  /// No number in `not_negative` may be negative, either. Every test is of a sign, so that they
+  /// share a branch.
+  [[nodiscard, gnu::always_inline]] bool is_plain(const void* buffer, auto... not_negative) const {
+    static_assert(msg::most_message_bytes == INT32_MAX);
+    const auto length = static_cast<std::intptr_t>(static_cast<std::int32_t>(bytes));
+    // Negative if it is null or MPI_IN_PLACE.
+    const auto address =
+        static_cast<std::intptr_t>(reinterpret_cast<std::uintptr_t>(buffer) / 2) - 1;
+    const std::intptr_t signs =
+        ((length |
+          (address & static_cast<std::intptr_t>(0 - static_cast<std::uintptr_t>(length)))) |
+         ... | not_negative);
+    return hal::all_zero(hal::high_word(length_), signs < 0);
   }
 
   /// For a collective on `comm`. Returns the call's result.

@@ -18,6 +18,11 @@ bool is_pending(MPI_Request request) {
   return call.result();
 }
 
+/// Whether a finished request needs nothing but its status and its memory back.
+bool is_plain(const Request& request) {
+  return hal::all_zero(request.task, request.transfer.bytes > request.transfer.capacity);
+}
+
 /// Returns the request's error code.
 [[gnu::always_inline]] inline int wait_and_retire(const QuickCall& call, const char* name,
                                                   MPI_Request& handle, MPI_Status* status) {
@@ -29,7 +34,7 @@ bool is_pending(MPI_Request request) {
   const msg::Transfer& transfer = request->transfer;
   call.engine().wait_until([&] { return transfer.finished; },
                            [&] { return waiting_for(*request, name); });
-  if (!QuickCall::all(request->task == nullptr, transfer.bytes <= transfer.capacity)) [[unlikely]] {
+  if (!is_plain(*request)) [[unlikely]] {
     return retire_unusual(name, handle, status);
   }
   write_status(status, transfer.label, transfer.bytes, request->cancelled);
@@ -59,6 +64,9 @@ class Requests {
   }
 
   int retire_all(MPI_Status* statuses) {
+    if (statuses == MPI_STATUSES_IGNORE) {
+      retire_leading_plain();
+    }
     int errors = 0;
     MPI_Status unwanted;
     // With no array, each status goes to the same place, which saves a branch for each.
@@ -106,6 +114,26 @@ class Requests {
   Call call;
 
  private:
+  /// Waits for requests and drops them from the set, until one needs more than its memory back.
+  void retire_leading_plain() {
+    msg::Engine& engine = call.engine();
+    MPI_Request* handle = requests_.data();
+    for (MPI_Request* const end = handle + requests_.size();
+         handle != end && *handle != MPI_REQUEST_NULL; ++handle) {
+      Request& request = **handle;
+      engine.wait_until([&] { return request.transfer.finished; },
+                        [&] { return waiting_for(request, call.name()); });
+      if (!is_plain(request)) [[unlikely]] {
+        break;
+      }
+      engine.pool().discard(request);
+      *handle = MPI_REQUEST_NULL;
+    }
+    const auto retired = static_cast<std::uint32_t>(handle - requests_.data());
+    call.library().requests -= retired;
+    requests_ = requests_.subspan(retired);
+  }
+
   [[nodiscard]] bool one_is_ready() const {
     return std::ranges::any_of(requests_, is_finished) ||
            std::ranges::none_of(requests_, is_active);

@@ -10,6 +10,17 @@ enum class Mode : std::uint8_t { standard, synchronous, buffered, receive };
 
 /// A call's arguments, as the program gave them.
 struct Order {
+  /// An aggregate would be cleared in memory first, even where it lives in registers.
+  Order(const void* data, int items, MPI_Datatype type, int rank, int label, MPI_Comm within,
+        Mode how)
+      : buffer{data},
+        count{items},
+        datatype{type},
+        peer{rank},
+        tag{label},
+        comm{within},
+        mode{how} {}
+
   const void* buffer;
   int count;
   MPI_Datatype datatype;

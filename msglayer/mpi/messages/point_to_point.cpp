@@ -5,16 +5,22 @@
 namespace toroid::mpi {
 namespace {
 
+int ranks_after(const QuickCall& call, int peer) {
+  return as_int(call.comm->peers.size - 1 - as_count(peer));
+}
+
+/// Negative for what is below a wildcard, and for INT_MAX, which takes the long way.
+int unless_any(int number) { return as_int(as_count(number) + 1); }
+
 [[gnu::always_inline]] inline bool is_plain_send(QuickCall& call, const Order& order) {
   return call.finds(order.comm, order.datatype, order.count) &&
-         QuickCall::all(call.is_plain(order.buffer), order.tag >= 0,
-                        as_count(order.peer) < call.comm->peers.size);
+         call.is_plain(order.buffer, order.tag, order.peer, ranks_after(call, order.peer));
 }
 
 [[gnu::always_inline]] inline bool is_plain_receive(QuickCall& call, const Order& order) {
   return call.finds(order.comm, order.datatype, order.count) &&
-         QuickCall::all(call.is_plain(order.buffer), order.tag >= MPI_ANY_TAG,
-                        as_count(order.peer) + 1 <= call.comm->peers.size);
+         call.is_plain(order.buffer, unless_any(order.tag), unless_any(order.peer),
+                       ranks_after(call, order.peer));
 }
 
 [[gnu::always_inline]] inline void send_plain(const QuickCall& call, const Order& order,
@@ -53,7 +59,8 @@ namespace {
   return MPI_SUCCESS;
 }
 
-// These take the order by value, so that the plain way need not keep it in memory.
+// These take the order by value, and it is not const, so that the plain way need not keep it in
+// memory.
 [[gnu::noinline]] int blocking(const char* name, Order order,
                                MPI_Status* status = MPI_STATUS_IGNORE) {
   Call call{name};
@@ -106,7 +113,7 @@ extern "C" {
 
 int MPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   QuickCall call;
-  const Order order{buf, count, datatype, dest, tag, comm, Mode::standard};
+  Order order{buf, count, datatype, dest, tag, comm, Mode::standard};
   if (!is_plain_send(call, order)) [[unlikely]] {
     return blocking("MPI_Send", order);
   }
@@ -120,7 +127,7 @@ int MPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int ta
 int MPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
              MPI_Status* status) {
   QuickCall call;
-  const Order order{buf, count, datatype, source, tag, comm, Mode::receive};
+  Order order{buf, count, datatype, source, tag, comm, Mode::receive};
   if (!is_plain_receive(call, order)) [[unlikely]] {
     return blocking("MPI_Recv", order, status);
   }
@@ -134,7 +141,7 @@ int MPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, M
 int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
               MPI_Request* request) {
   QuickCall call;
-  const Order order{buf, count, datatype, dest, tag, comm, Mode::standard};
+  Order order{buf, count, datatype, dest, tag, comm, Mode::standard};
   if (!is_plain_send(call, order) || request == nullptr) [[unlikely]] {
     return non_blocking("MPI_Isend", order, request);
   }
@@ -146,7 +153,7 @@ int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int t
 int MPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
               MPI_Request* request) {
   QuickCall call;
-  const Order order{buf, count, datatype, source, tag, comm, Mode::receive};
+  Order order{buf, count, datatype, source, tag, comm, Mode::receive};
   if (!is_plain_receive(call, order) || request == nullptr) [[unlikely]] {
     return non_blocking("MPI_Irecv", order, request);
   }
@@ -161,8 +168,8 @@ int MPI_Sendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int 
   constexpr const char* name = "MPI_Sendrecv";
   QuickCall sending;
   QuickCall receiving;
-  const Order out{sendbuf, sendcount, sendtype, dest, sendtag, comm, Mode::standard};
-  const Order in{recvbuf, recvcount, recvtype, source, recvtag, comm, Mode::receive};
+  Order out{sendbuf, sendcount, sendtype, dest, sendtag, comm, Mode::standard};
+  Order in{recvbuf, recvcount, recvtype, source, recvtag, comm, Mode::receive};
   if (!is_plain_send(sending, out) || !is_plain_receive(receiving, in)) [[unlikely]] {
     return send_and_receive(name, out, in, false, status);
   }
