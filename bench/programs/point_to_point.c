@@ -155,8 +155,10 @@ static void find_neighbours(int* neighbours) {
 static double time_ping_pong(int use_mpi, int bytes, int fresh) {
   /* Enough to warm up that a cache of registered buffers has made up its mind. */
   const int rounds = bytes > 65536 ? 2 : 100;
-  const size_t step = fresh ? (size_t)bytes + 64 : 0;
-  const size_t half = (size_t)bytes + 2 * (size_t)rounds * step + 1;
+  /* Buffers are aligned alike at every size, since that sets the cost of a copy. */
+  const size_t room = ((size_t)bytes / 64 + 1) * 64;
+  const size_t step = fresh ? room : 0;
+  const size_t half = room + 2 * (size_t)rounds * step;
   char* const memory = calloc(2, half);
   landing = memory + half;
   landing_step = step;

@@ -204,7 +204,8 @@ template <bool IsShort>
   if (registration.wants_confirmation(self.consistency) ||
       !hal::all_zero(torus::index_of(peer.rank) ^ rank, registration.engine->is_interruptible(),
                      peer.order, outlet.backlog().first(),
-                     !IsShort && bytes > outlet.eager_limit()) ||
+                     !IsShort && bytes >= std::min(registration.in_place_below,
+                                                   std::size_t{outlet.eager_limit()} + 1)) ||
       !outlet.has_known_room(IsShort ? 1 : msg::eager_slots)) [[unlikely]] {
     return send_any(protocol, self, nullptr, 0, rank, bytes, src);
   }
@@ -319,9 +320,7 @@ DCMF_Result DCMF_Send(DCMF_Protocol_t* protocol, DCMF_Request_t* request, DCMF_C
     if (bytes < registration.short_in_place_below) [[likely]] {
       return send_in_place<true>(protocol, self, rank, bytes, src);
     }
-    if (bytes < registration.in_place_below) {
-      return send_in_place<false>(protocol, self, rank, bytes, src);
-    }
+    return send_in_place<false>(protocol, self, rank, bytes, src);
   }
   return send_any(protocol, self, msginfo, count, rank, bytes, src);
 }

@@ -28,8 +28,7 @@ void Loan::end() {
 
 PinCache::PinCache(const hal::Paging& paging, bool enabled) : paging_{paging}, enabled_{enabled} {}
 
-bool PinCache::lend_if_pinned(Loan& loan, Completion& done, const void* memory,
-                              std::uint32_t bytes) {
+bool PinCache::try_to_lend(Loan& loan, Completion& done, const void* memory, std::uint32_t bytes) {
   CachedBuffer* const buffer = pinned_.take([&](const CachedBuffer& each) {
     return bytes <= each.bytes &&
            address_of(memory) - address_of(each.memory) <= each.bytes - bytes;

@@ -43,9 +43,9 @@ class PinCache {
 
   /// The same, but only if the buffer is registered already.
   [[nodiscard]] bool try_to_lend(Loan& loan, Completion& done, const void* memory,
-                                 std::uint32_t bytes) {
-    return !pinned_.empty() && lend_if_pinned(loan, done, memory, bytes);
-  }
+                                 std::uint32_t bytes);
+
+  [[nodiscard]] bool empty() const { return pinned_.empty(); }
 
   /// The buffer was copied for want of a registration.
   void note_copy(const void* memory, std::uint32_t bytes);
@@ -63,7 +63,6 @@ class PinCache {
     bool used_again;  ///< Since it was last passed over for replacement.
   };
 
-  bool lend_if_pinned(Loan& loan, Completion& done, const void* memory, std::uint32_t bytes);
   void lend_paged(Loan& loan, Completion& done, const void* memory, std::uint32_t bytes);
   /// Returns whether it has registered the buffer.
   bool note_loss(const void* memory, std::uint32_t bytes, std::uint64_t cycles);

@@ -75,17 +75,19 @@ constinit const Protocol cached_eager_protocol{"eager, copied until the buffer i
 
 void send_eager_data(Engine& engine, const Peer& peer, const void* data, std::uint32_t bytes,
                      Send& send) {
-  const Protocol& protocol = eager_protocol_for(engine.job(), bytes);
-  const bool cached = &protocol == &cached_eager_protocol;
-  if (&protocol == &eager_protocol ||
-      (cached && engine.pins().try_to_lend(send.loan, send.done, data, bytes))) {
+  const auto cached = [&] {
+    return &eager_protocol_for(engine.job(), bytes) == &cached_eager_protocol;
+  };
+  if (goes_in_place(engine.job(), bytes) ||
+      (!engine.pins().empty() && cached() &&
+       engine.pins().try_to_lend(send.loan, send.done, data, bytes))) {
     post_eager_data(peer, data, bytes);
     engine.finish_on_retirement(peer, send);
     return;
   }
   send_copy(engine, peer, data, bytes, send);
   // The cache's books are kept after the doorbell, while the message is on its way.
-  if (cached) {
+  if (cached()) {
     engine.pins().note_copy(data, bytes);
   }
 }

@@ -21,7 +21,7 @@ Credits::Credits(Engine& engine)
 void Credits::owe(Rank sender, std::uint32_t bytes) {
   Peer& peer = engine_.peer(sender);
   peer.account.owed += price_of(bytes);
-  if (peer.account.owed >= window_of(peer) / 2) [[unlikely]] {
+  if (is_due(peer, peer.account.owed)) [[unlikely]] {
     pay(peer);
   }
 }

@@ -34,6 +34,21 @@ class Credits {
     }
   }
 
+  /// The same with no call, or nothing. It fails if the sender is not a recent peer, or is due a
+  /// payment.
+  [[nodiscard, gnu::always_inline]] bool try_to_refund(Rank sender, std::uint32_t bytes) {
+    if (bytes <= free_bytes) [[likely]] {
+      return true;
+    }
+    Peer& peer = engine_.likeliest_peer(sender);
+    const std::uint32_t owed = peer.account.owed + price_of(bytes);
+    if (peer.rank != sender || is_due(peer, owed)) [[unlikely]] {
+      return false;
+    }
+    peer.account.owed = owed;
+    return true;
+  }
+
   /// The sender offered a message that it would have pushed, had it the credit.
   void ran_short(Rank sender);
 
@@ -46,6 +61,10 @@ class Credits {
 
   [[nodiscard]] std::uint32_t window_of(const Peer& sender) const {
     return static_cast<std::uint32_t>(equal_share_) + sender.account.granted;
+  }
+
+  [[nodiscard]] bool is_due(const Peer& sender, std::uint32_t owed) const {
+    return owed >= window_of(sender) / 2;
   }
 
   void owe(Rank sender, std::uint32_t bytes);

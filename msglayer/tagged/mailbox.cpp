@@ -197,7 +197,8 @@ void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
   }
   mailbox.posted_.pop_front();
   transfer->bytes = bytes;
-  if (bytes > Credits::free_bytes || transfer->done.function != nullptr) {
+  if (transfer->done.function != nullptr ||
+      !mailbox.credits_.try_to_refund(Rank{packet[wire::source]}, bytes)) {
     return mailbox.deliver(*transfer, Rank{packet[wire::source]}, data_in(packet));
   }
   // With the copy last, this needs no frame.

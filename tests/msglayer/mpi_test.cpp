@@ -91,8 +91,8 @@ BOOST_AUTO_TEST_CASE(indices_that_wrap_change_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(wildcards_and_completion) {
-  BOOST_TEST(succeeded(
-      point_to_point("-n 3", "wildcards completion_forms synchronous_send freed_request")));
+  BOOST_TEST(succeeded(point_to_point(
+      "-n 3", "wildcards completion_forms synchronous_send freed_request many_datatypes")));
 }
 
 BOOST_AUTO_TEST_CASE(a_mebibyte_moves_at_the_link_rate) {

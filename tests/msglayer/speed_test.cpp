@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(no_change_of_protocol_shows_as_a_step) {
 
 BOOST_AUTO_TEST_CASE(nor_does_it_within_a_node) {
   const auto times =
-      microseconds("--shape 1x1x1 --mode dual", "latency mpi", {2047, 2055, 8191, 8199});
+      microseconds("--shape 1x1x1 --mode dual", "latency mpi", {2048, 2049, 8192, 8193});
   BOOST_TEST(std::abs(times[1] / times[0] - 1) <= 0.15);
   BOOST_TEST(std::abs(times[3] / times[2] - 1) <= 0.15);
 }

@@ -254,6 +254,21 @@ void link_bandwidth() {
   RANK_CHECK(own_rank() != 0 || (rate >= 370e6 && rate <= 375e6));
 }
 
+/// Handles far down their table are found another way.
+void many_datatypes() {
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  for (int bytes = 1; bytes <= 150; ++bytes) {
+    MPI_Type_contiguous(bytes, MPI_BYTE, &type);
+    MPI_Type_commit(&type);
+  }
+  const auto out = make_bytes(150);
+  const auto in = make_bytes(151);
+  fill(out, 1);
+  MPI_Sendrecv(out.data(), 1, type, own_rank(), 0, in.data(), 1, type, own_rank(), 0,
+               MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  RANK_CHECK(holds(in.first(150), 1) && in[150] == 0);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -267,5 +282,6 @@ int main(int argc, char** argv) {
                     {"completion_forms", completion_forms},
                     {"synchronous_send", synchronous_send},
                     {"freed_request", freed_request},
+                    {"many_datatypes", many_datatypes},
                     {"link_bandwidth", link_bandwidth}});
 }
