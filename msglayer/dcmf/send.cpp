@@ -113,22 +113,12 @@ struct SendRequest : Request {
 
   [[nodiscard]] bool sequential() const { return consistency == DCMF_SEQUENTIAL_CONSISTENCY; }
 
-  /// DCMF_Send has set `callback` and `consistency`.
-  [[gnu::always_inline]] void fill(const SendRegistration& through, msg::Peer& peer,
-                                   const msg::Message& message) {
+  /// DCMF_Send has set `callback` and `consistency`. Where they can, the packets go first, and the
+  /// request is filled in while they travel.
+  void fill(const SendRegistration& through) {
     launch = admit;
     messager = through.messager;
     registration = &through;
-    send.prepare(peer, message, msg::short_protocol);
-  }
-
-  /// Where they can, the packets go first, and the request is filled in while they travel.
-  [[gnu::always_inline]] void note_sent(const SendRegistration& through, msg::Peer& peer,
-                                        const msg::Message& message) {
-    fill(through, peer, message);
-    if (sequential()) {
-      peer.has_unconfirmed_sends = true;
-    }
   }
 
   static void admit(Request& request) {
@@ -169,25 +159,29 @@ struct SendRequest : Request {
   msg::Peer& peer = peer_at(engine, rank, name);
   msg::Message message = registration.message(msginfo, count, src, bytes);
 
-  if (registration.wants_confirmation(self.consistency) || !sends_may_pass(peer) ||
-      !peer.outlet->is_clear(msg::eager_slots)) [[unlikely]] {
-    self.fill(registration, peer, message);
-    SendRequest::admit(self);
-  } else if (bytes <=
-             std::min(registration.short_limit, hal::size::payload_bytes - message.info_bytes)) {
+  const bool may_go = !registration.wants_confirmation(self.consistency) && sends_may_pass(peer) &&
+                      peer.outlet->is_clear(msg::eager_slots);
+  const bool is_short =
+      bytes <= std::min(registration.short_limit, hal::size::payload_bytes - message.info_bytes);
+  const bool goes_now = may_go && (is_short || bytes <= std::min(registration.eager_limit,
+                                                                 peer.outlet->eager_limit()));
+  if (goes_now && is_short) [[likely]] {
     post_short(peer, message);
-    self.note_sent(registration, peer, message);
     if (self.callback.function != nullptr) {
       self.send.done = callback_of(self);
       engine.finish_in_turn(peer, self.send);
     }
-  } else if (bytes <= std::min(registration.eager_limit, peer.outlet->eager_limit())) {
+  } else if (goes_now) {
     post_eager_envelope(peer, message);
     self.send.done = callback_of(self);
     send_eager_data(engine, peer, src, message.bytes, self.send);
-    self.note_sent(registration, peer, message);
+  }
+
+  self.fill(registration);
+  self.send.prepare(peer, message, msg::short_protocol);
+  if (goes_now) {
+    peer.has_unconfirmed_sends |= self.sequential();
   } else {
-    self.fill(registration, peer, message);
     SendRequest::admit(self);
   }
   return DCMF_SUCCESS;
@@ -215,7 +209,12 @@ template <bool IsShort>
     post_eager_envelope(peer, registration.message(nullptr, 0, src, bytes));
     post_eager_data(peer, src, static_cast<std::uint32_t>(bytes));
   }
-  self.note_sent(registration, peer, registration.message(nullptr, 0, src, bytes));
+  self.fill(registration);
+  self.send.peer = &peer;
+  self.send.message = registration.message(nullptr, 0, src, bytes);
+  if (self.sequential()) [[unlikely]] {
+    peer.has_unconfirmed_sends = true;
+  }
   self.send.done = callback_of(self);
   registration.engine->finish_on_retirement(peer, self.send);
   return DCMF_SUCCESS;
