@@ -35,7 +35,7 @@ Json heading_of(const Bench& bench) {
   for (const Remote& remote : bench.remotes) {
     names.push_back(remote.name());
   }
-  return {{"toroid_link_log", log_format},
+  return {{"format", log_format},
           {"shape", size_text(bench.plan.shape.size)},
           {"ranks", bench.plan.ranks},
           {"lines", names}};
@@ -50,10 +50,10 @@ class LogReader {
                        std::generic_category().message(errno));
     }
     heading_ = Json::parse(first, nullptr, false);
-    if (!heading_.contains("toroid_link_log")) {
+    if (!heading_.contains("format") || !heading_.contains("lines")) {
       throw UsageError("{} is not a link log", path);
     }
-    if (heading_["toroid_link_log"] != log_format) {
+    if (heading_["format"] != log_format) {
       throw UsageError("{}: this version reads only link logs of format {}", path, log_format);
     }
     understood([&] { heading_.at("lines").get_to(names_); });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <type_traits>
@@ -18,6 +19,9 @@ struct Width {
   }
 };
 
+// The braces of nested members are left out on purpose.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"
 template <typename Record, typename... Widths>
 constexpr Record widths_of(Widths... widths) {
   if constexpr (requires { Record{widths..., Width{}}; }) {
@@ -31,6 +35,8 @@ constexpr Record widths_of(Widths... widths) {
     return Record{widths...};
   }
 }
+
+#pragma GCC diagnostic pop
 
 }  // namespace detail
 
@@ -50,6 +56,19 @@ template <typename Value>
     }
   }
   return value;
+}
+
+/// The bytes of `value`, with zeroes for its padding, which may hold anything.
+template <typename Record>
+[[nodiscard]] std::array<std::byte, sizeof(Record)> image_of(const Record& value) {
+  static constexpr auto widths = detail::widths_of<Record>();
+  const auto* const width_at = reinterpret_cast<const unsigned char*>(&widths);
+  std::array<std::byte, sizeof(Record)> image{};
+  for (std::size_t offset = 0; offset < sizeof value; ++offset) {
+    std::copy_n(reinterpret_cast<const std::byte*>(&value) + offset, width_at[offset],
+                &image[offset]);
+  }
+  return image;
 }
 
 }  // namespace toroid::sim::ppc

@@ -57,8 +57,8 @@ void RemoteRank::require_abi() {
 
 void RemoteRank::start() {
   const hal::Personality native = personality_of(session_.plan, rank_);
-  const hal::Personality personality = session_.bench.for_powerpc ? ppc::swapped(native) : native;
-  const link::Bytes bytes = as_bytes(std::span{&personality, 1});
+  const auto image = ppc::image_of(session_.bench.for_powerpc ? ppc::swapped(native) : native);
+  const link::Bytes bytes{image};
   for (std::size_t offset = 0; offset < bytes.size(); offset += hal::cut::data_bytes) {
     const auto piece = std::min<std::size_t>(bytes.size() - offset, hal::cut::data_bytes);
     switchboard_.send(line_, {type::personality, offset, 0, bytes.subspan(offset, piece)});
