@@ -6,8 +6,8 @@ add_library(toroid_sim STATIC
   job/core.cpp job/hangs.cpp job/job.cpp
   kernel/elf_file.cpp kernel/fiber.cpp kernel/host_resources.cpp kernel/kernel_core.cpp
   kernel/rank_memory.cpp
-  machine/description.cpp machine/geometry.cpp machine/host_memory.cpp machine/toml_file.cpp
-  model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp model/wiring.cpp
+  machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/host_memory.cpp machine/toml_file.cpp
+  model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp model/saboteur.cpp model/wiring.cpp
   traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)
 target_include_directories(toroid_sim PUBLIC .)
 target_link_libraries(toroid_sim

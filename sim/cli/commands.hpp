@@ -34,8 +34,10 @@ struct NetworkOptions {
   bool mesh = false;
   unsigned threads = 1;
   std::uint64_t seed = 1;
+  std::vector<std::string> faults;
 
   void add_to(CLI::App& command);
+  [[nodiscard]] Description describe() const;
 };
 
 }  // namespace toroid::sim

@@ -23,6 +23,17 @@ void NetworkOptions::add_to(CLI::App& command) {
       ->check(CLI::Range(1, 256))
       ->capture_default_str();
   command.add_option("--seed", seed, "For everything random in the model")->capture_default_str();
+  command
+      .add_option("--fault", faults,
+                  "Such as corrupt=0.01, cut=0,0,0,+x@500 or a TOML file; may be repeated")
+      ->type_name("SPEC")
+      ->allow_extra_args(false);
+}
+
+Description NetworkOptions::describe() const {
+  Description description = machine.describe();
+  description.faults = parse_faults(faults);
+  return description;
 }
 
 void add_machine_command(CLI::App& app) {

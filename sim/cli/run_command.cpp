@@ -28,7 +28,7 @@ struct RunOptions {
 
 JobPlan plan_for(const RunOptions& options) {
   JobPlan plan;
-  plan.machine = options.network.machine.describe();
+  plan.machine = options.network.describe();
   plan.seed = options.network.seed;
   plan.threads = options.network.threads;
   plan.axis_order = parse_axis_order(options.map);
@@ -69,8 +69,8 @@ void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult
                                      {"link_beats", result.tally.link_beats},
                                      {"tree_beats", result.tally.tree_beats},
                                      {"boundaries", boundaries},
-                                     // Links detect damage and stop the run; they do not retry.
-                                     {"retransmissions", 0},
+                                     {"retransmissions", result.links.retries},
+                                     {"failed_checks", result.links.damage},
                                      {"peak_firmware_bytes", result.peak_firmware_bytes},
                                      {"digest", fmt::format("{:016x}", result.tally.digest)}};
   write_file(options.stats_path, stats.dump(2) + "\n");

@@ -39,7 +39,10 @@ struct TrafficOptions {
 
 Experiment experiment_for(const TrafficOptions& options) {
   Experiment experiment;
-  experiment.machine = options.network.machine.describe();
+  experiment.machine = options.network.describe();
+  if (!experiment.machine.faults.stops.empty()) {
+    throw UsageError("--fault stop is for programs; for traffic, cut the node's links");
+  }
   experiment.shape = {parse_size(options.shape), !options.network.mesh};
   experiment.seed = options.network.seed;
   experiment.threads = options.network.threads;
@@ -85,6 +88,8 @@ Json as_json(const TrafficOptions& options, const Experiment& experiment,
             {"mean_hops", result.mean_hops},
             {"injected_packets", result.injected_packets},
             {"delivered_packets", result.delivered_packets},
+            {"retransmissions", result.links.retries},
+            {"failed_checks", result.links.damage},
             {"digest", fmt::format("{:016x}", result.digest)}};
   for (const Arrival& arrival : result.arrivals) {
     json["arrivals"].push_back(
@@ -114,6 +119,10 @@ void print_row(const Experiment& experiment, const Measurement& result, bool fir
 }
 
 bool drained(const Measurement& result) {
+  if (!result.fault.empty()) {
+    fmt::print(stderr, "toroid: {}\n", result.fault);
+    return false;
+  }
   if (result.residue.packets == 0 && result.residue.missing_tokens == 0) {
     return true;
   }

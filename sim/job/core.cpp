@@ -65,6 +65,11 @@ bool Core::take_event_or_sleep(const hal::Waiting& note, Tick now) {
   return false;
 }
 
+void Core::halt() {
+  activity_.waiting = {"a stopped node"};
+  activity_.asleep = true;
+}
+
 void Core::note_work(Tick now) {
   activity_.last_worked = now;
   activity_.vain_polls = 0;

@@ -60,9 +60,12 @@ class Core {
     if (now == due_) {
       due_ = Tick::never;
       dozing_ = false;
-      resume(now);
+      now < stop_ ? resume(now) : halt();
     }
   }
+
+  /// From then on, it never runs again.
+  void stop_at(Tick when) { stop_ = when; }
 
   void register_read(std::uint32_t value, Tick now);
   void line_read(const hal::Line& line, Tick now);
@@ -107,7 +110,10 @@ class Core {
   void fail(std::string cause, int status = 1);
 
  private:
+  void halt();
+
   Seat seat_;
+  Tick stop_ = Tick::never;
   Tick due_ = Tick::never;
   bool event_ = false;
   bool interrupt_raised_ = false;

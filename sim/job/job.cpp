@@ -107,6 +107,7 @@ class Job : public Workload {
           program.make_core({plan.machine, personality_of(plan, rank), node, place.core,
                              network_.owner_of(node), crews_[network_.partition_of(node)]}));
       boards_[torus::index_of(node)].seat(place.core, *cores_.back());
+      cores_.back()->stop_at(plan.machine.faults.stop_of(place.node));
     }
   }
 
@@ -121,6 +122,9 @@ class Job : public Workload {
     }
     print_output();
     judge(result);
+    if (plan_.machine.faults.any()) {
+      result.links = link_counts_in(network_);
+    }
     return result;
   }
 
@@ -191,7 +195,7 @@ class Job : public Workload {
     }
     const torus::NodeId node{static_cast<std::uint32_t>(board - boards_.begin())};
     const Fault fault = fault_at(network_, node);
-    const Core* const core = board->owner_of(fault.group);
+    const Core* const core = fault.group ? board->owner_of(*fault.group) : nullptr;
     const std::string who =
         core != nullptr ? fmt::format("rank {} on ", torus::index_of(core->rank())) : "";
     result.status = 1;
@@ -217,6 +221,12 @@ class Job : public Workload {
     result.complaints.insert(result.complaints.begin(),
                              fmt::format("deadlock at {:.3f} ms of simulated time: {}",
                                          seconds_at(result.ticks) * 1e3, why));
+    for (const Stop& stop : plan_.machine.faults.stops) {
+      if (stop.start <= result.ticks) {
+        result.complaints.push_back(fmt::format("node {} has been stopped since tick {}",
+                                                place_text(stop.node), count_of(stop.start)));
+      }
+    }
     return true;
   }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "job/core.hpp"
+#include "model/inspection.hpp"
 
 namespace toroid::sim {
 
@@ -44,6 +45,7 @@ struct JobResult {
   std::vector<std::string> complaints;  ///< Why the status is not 0. Details are indented.
   Tick ticks{};
   Tally tally;
+  LinkCounts links;                       ///< Read only if there were faults.
   std::uint64_t peak_firmware_bytes = 0;  ///< Of the rank that used most.
 };
 

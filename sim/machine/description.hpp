@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hal/personality.hpp"
+#include "machine/faults.hpp"
 
 namespace toroid::sim {
 
@@ -23,6 +24,7 @@ struct Description {
   bool assertions = false;
   double stuck_seconds = 0.5;
   hal::Tuning firmware;
+  Faults faults;  ///< Not a key: they belong to one run.
 };
 
 /// Starts from a built-in machine or a TOML file, then applies each "KEY=VALUE".

@@ -57,6 +57,15 @@ std::string queue_text(const torus::Shape& shape, Queue queue) {
                      hal::channel::all[queue.number % hal::size::channels].name);
 }
 
+std::string link_text(unsigned unit) {
+  if (unit < hal::size::ports) {
+    return "the torus link to its " + direction_text(torus::directions[unit]) + " neighbour";
+  }
+  const unsigned link = unit - hal::size::ports;
+  return link == tree_parent ? "the tree's link to its parent"
+                             : fmt::format("the tree's link to its child {}", link);
+}
+
 }  // namespace
 
 Residue residue_in(Network& network) {
@@ -74,6 +83,18 @@ Residue residue_in(Network& network) {
     }
   });
   return residue;
+}
+
+LinkCounts link_counts_in(Network& network) {
+  LinkCounts counts;
+  for_each_built_node(network, [&](torus::NodeId id) {
+    for (unsigned link = 0; link < hal::size::ports + tree_links; ++link) {
+      counts.packets += examine(network, id, link, hal::node_register::packets);
+      counts.retries += examine(network, id, link, hal::node_register::retries);
+      counts.damage += examine(network, id, link, hal::node_register::damage);
+    }
+  });
+  return counts;
 }
 
 std::vector<std::string> deadlock_cycle(Network& network) {
@@ -110,7 +131,14 @@ std::vector<std::string> deadlock_cycle(Network& network) {
 }
 
 Fault fault_at(Network& network, torus::NodeId id) {
-  return describe_fault([&](std::uint32_t number) { return examine(network, id, 0, number); });
+  Fault fault =
+      describe_fault([&](std::uint32_t number) { return examine(network, id, 0, number); });
+  if (!fault.group) {
+    const unsigned unit =
+        hal::fault::unit.unpack(examine(network, id, 0, hal::node_register::fault));
+    fault.text += ", node " + place_text(network.far_end_of(id, unit));
+  }
+  return fault;
 }
 
 Fault describe_fault(const std::function<std::uint32_t(std::uint32_t)>& read_node_register) {
@@ -118,11 +146,10 @@ Fault describe_fault(const std::function<std::uint32_t(std::uint32_t)>& read_nod
   const std::uint32_t cause = hal::fault::cause.unpack(fault);
   const std::uint32_t unit = hal::fault::unit.unpack(fault);
   std::string text = hal::cause::all.at(cause).meaning;
-  if (cause == hal::cause::link_damage) {
-    text += fmt::format(" (input {})", direction_text(torus::directions.at(unit)));
-  } else if (cause == hal::cause::tree_damage) {
-    text += unit == tree_parent ? " (from the parent)" : fmt::format(" (from child {})", unit);
-  } else if (cause == hal::cause::tree_mismatch || cause == hal::cause::bad_window) {
+  if (cause == hal::cause::dead_link) {
+    return {std::nullopt, fmt::format("{}: {}", text, link_text(unit))};
+  }
+  if (cause == hal::cause::tree_mismatch || cause == hal::cause::bad_window) {
     text += fmt::format(" (class {})", unit);
   } else if (cause == hal::cause::put_bounds || cause == hal::cause::source_bounds) {
     text += fmt::format(" (it would end at offset {})",

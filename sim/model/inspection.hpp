@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,17 @@ Residue residue_in(Network& network);
 /// A line for each queue in a cycle of full queues that wait on each other; empty if there is none.
 std::vector<std::string> deadlock_cycle(Network& network);
 
+/// Sums of the links' counters.
+struct LinkCounts {
+  std::uint64_t packets = 0;
+  std::uint64_t retries = 0;
+  std::uint64_t damage = 0;
+};
+
+LinkCounts link_counts_in(Network& network);
+
 struct Fault {
-  unsigned group;
+  std::optional<unsigned> group;  ///< None if it is no rank's doing.
   std::string text;
 };
 

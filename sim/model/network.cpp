@@ -26,6 +26,7 @@ Network::Network(Blueprint blueprint, unsigned threads)
     : blueprint_{std::move(blueprint)},
       wiring_{wiring_if_it_fits(blueprint_)},
       nodes_per_partition_{(shape().nodes() - 1) / threads + 1} {
+  require_faults_fit(blueprint_.machine.faults, shape(), wiring_);
   const std::uint32_t nodes = shape().nodes();
 
   for (std::uint32_t first = 0; first < nodes; first += nodes_per_partition_) {
@@ -36,6 +37,12 @@ Network::Network(Blueprint blueprint, unsigned threads)
 
 unsigned Network::partition_of(torus::NodeId id) const {
   return torus::index_of(id) / nodes_per_partition_;
+}
+
+torus::Coordinates Network::far_end_of(torus::NodeId id, unsigned link) const {
+  return link < hal::size::ports
+             ? shape().neighbour(shape().coordinates_of(id), torus::directions[link])
+             : shape().coordinates_of(wiring_.tree_link(id, link - hal::size::ports).node);
 }
 
 Tick Network::run(Workload& workload) {

@@ -34,6 +34,9 @@ class Network {
   [[nodiscard]] unsigned partition_of(torus::NodeId id) const;
   Partition& owner_of(torus::NodeId id) { return *partitions_[partition_of(id)]; }
 
+  /// Links are numbered as the torus's outputs, and then the tree's.
+  [[nodiscard]] torus::Coordinates far_end_of(torus::NodeId id, unsigned link) const;
+
   /// Returns the last tick. Throws if an assertion in the RTL fails.
   Tick run(Workload& workload);
 

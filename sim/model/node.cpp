@@ -30,6 +30,7 @@ template <typename BeatPins, typename BandPins>
 std::span<std::uint32_t> pins_of(unsigned bundle, BeatPins& beats, BandPins& bands) {
   constexpr std::size_t beat_words = sizeof beats / sizeof(std::uint32_t) / tree_links;
   constexpr std::size_t band_words = sizeof bands / sizeof(std::uint32_t) / tree_links;
+  static_assert(beat_words == tree_beat_words && band_words == tree_band_words);
   static_assert(std::max(sizeof beats, sizeof bands) <= tree_links * sizeof(TreeBundle));
   return bundle < tree_links
              ? std::span{beats.data() + bundle * beat_words, beat_words}
@@ -44,6 +45,7 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
       board_{board},
       machine_{machine},
       id_{id},
+      cable_rests_{cabling.torus_rests},
       stalls_{~seed, torus::index_of(id)},
       reads_(bursts_in_flight),
       writes_(bursts_in_flight),
@@ -87,8 +89,8 @@ LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
     note_packet(now, digest);
   }
   needs_clock_ = ports_in_use_ || rtl.idle_o == 0;
-  return {rtl.link_valid_o, rtl.credit_valid_o, rtl.link_beat_o.data(), rtl.credit_o.data(),
-          tree_valid};
+  return {rtl.link_valid_o,       rtl.link_first_o,    rtl.credit_valid_o,
+          rtl.link_beat_o.data(), rtl.credit_o.data(), tree_valid};
 }
 
 TreeBundle Node::tree_output(unsigned bundle) const {
@@ -109,6 +111,7 @@ void Node::edge() {
 void Node::drive_links(Inbox& inbox) {
   Vnode& rtl = *rtl_;
   rtl.link_valid_i = std::exchange(inbox.beats_valid, 0);
+  rtl.link_first_i = std::exchange(inbox.beats_first, 0);
   rtl.credit_valid_i = std::exchange(inbox.credits_valid, 0);
   // Copying idle wires too is quicker than asking which are idle.
   std::memcpy(rtl.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
@@ -246,6 +249,13 @@ std::uint32_t Node::examine(hal::RegisterAddress address) {
   edge();
   rtl_->register_valid_i = 0;
   return rtl_->register_data_o;
+}
+
+void Node::slow_down(unsigned port, std::uint32_t ticks) {
+  constexpr std::uint64_t most = 0xff;
+  const unsigned shift = 8 * port;
+  const std::uint64_t rest = std::min((cable_rests_ >> shift & most) + ticks, most);
+  rtl_->link_rests_i = (rtl_->link_rests_i & ~(most << shift)) | rest << shift;
 }
 
 unsigned Node::lanes_with_room() const { return rtl_->test_room_o; }

@@ -32,6 +32,7 @@ struct RegisterAccess {
 /// What a node drives onto its links after an edge. It is valid until the next.
 struct LinkOutputs {
   unsigned beats_valid;
+  unsigned beats_first;
   unsigned credits_valid;
   const void* beats;
   const std::uint32_t* credits;
@@ -62,6 +63,9 @@ class Node {
 
   /// Reads a register of a machine that has stopped, by giving this node an edge of its own.
   std::uint32_t examine(hal::RegisterAddress address);
+
+  /// From now on, that output rests for this many ticks a beat more than its cable asks.
+  void slow_down(unsigned port, std::uint32_t ticks);
 
   /// The test pins: bit n of the result says that lane n has room for a packet at the next edge.
   [[nodiscard]] unsigned lanes_with_room() const;
@@ -99,6 +103,7 @@ class Node {
   Board& board_;
   const Description& machine_;
   torus::NodeId id_;
+  std::uint64_t cable_rests_;
   Random stalls_;
   boost::circular_buffer<Burst> reads_;
   boost::circular_buffer<WriteBurst> writes_;

@@ -57,6 +57,9 @@ Node& Partition::build(std::uint32_t site) {
       sites_[site].boundary_ports |= 1U << torus::index_of(way);
     }
   }
+  if (const Faults& faults = blueprint_.machine.faults; faults.any()) {
+    sites_[site].saboteur = std::make_unique<Saboteur>(faults, shape, wiring_, id, blueprint_.seed);
+  }
   Verilated::threadContextp(context_.get());
   sites_[site].node =
       std::make_unique<Node>(*context_, blueprint_.machine, shape, id, blueprint_.seed,
@@ -97,18 +100,35 @@ void Partition::clock(Tick now) {
 void Partition::clock_site(std::uint32_t index, Tick now) {
   Site& site = sites_[index];
   Node& node = site.node ? *site.node : build(index);
+  Saboteur* const saboteur = site.saboteur.get();
+  if (saboteur != nullptr && saboteur->has_stopped(now)) [[unlikely]] {
+    return;
+  }
   const LinkOutputs out = node.clock(now, site.inboxes[parity(now)], tally_.digest);
 
   for_each_bit(out.beats_valid, [&](unsigned port) {
     Beat beat;
     std::memcpy(beat.data(), static_cast<const Beat*>(out.beats) + port, sizeof beat);
-    send(site.neighbours[port], port, false, beat, now);
+    const bool first = (out.beats_first >> port & 1) != 0;
     ++tally_.link_beats;
+    if (saboteur != nullptr) [[unlikely]] {
+      if (first) {
+        node.slow_down(port, saboteur->draw_jitter());
+      }
+      if (!saboteur->pass_beat(port, first, beat, now)) {
+        return;
+      }
+    }
+    send(site.neighbours[port], port, first ? Wire::first_beat : Wire::beat, beat, now);
   });
   // An input's credits go against its direction of travel.
   for_each_bit(out.credits_valid, [&](unsigned port) {
-    const torus::Direction back = torus::opposite(torus::directions[port]);
-    send(site.neighbours[torus::index_of(back)], port, true, {out.credits[port]}, now);
+    const unsigned back = torus::index_of(torus::opposite(torus::directions[port]));
+    std::uint32_t credit = out.credits[port];
+    if (saboteur != nullptr) [[unlikely]] {
+      saboteur->pass_credit(back, credit, now);
+    }
+    send(site.neighbours[back], port, Wire::credit, {credit}, now);
   });
   if (((out.beats_valid & site.boundary_ports) | out.tree_valid) != 0) {
     count_crossings(index, out.beats_valid & site.boundary_ports);
@@ -132,11 +152,13 @@ void Partition::send_on_tree(std::uint32_t index, unsigned bundle, Tick now) {
   if (!link.exists) {
     return;
   }
-  const TreeBundle bits = sites_[index].node->tree_output(bundle);
+  TreeBundle bits = sites_[index].node->tree_output(bundle);
+  Saboteur* const saboteur = sites_[index].saboteur.get();
+  const bool arrives = saboteur == nullptr || saboteur->pass_tree_bundle(bundle, bits, now);
   const unsigned first_port =
       hal::size::ports + (bundle - near_end + link.far_end) * pieces_per_bundle;
-  for (unsigned piece = 0; piece < pieces_per_bundle; ++piece) {
-    send(local(link.node), first_port + piece, false, bits[piece], now);
+  for (unsigned piece = 0; arrives && piece < pieces_per_bundle; ++piece) {
+    send(local(link.node), first_port + piece, Wire::beat, bits[piece], now);
   }
   if (bundle >= tree_links) {
     ++tally_.tree_reports;
@@ -148,10 +170,9 @@ void Partition::send_on_tree(std::uint32_t index, unsigned bundle, Tick now) {
   }
 }
 
-inline void Partition::send(std::uint32_t site, unsigned port, bool is_credit, const Beat& bits,
+inline void Partition::send(std::uint32_t site, unsigned port, Wire wire, const Beat& bits,
                             Tick now) {
-  const Signal signal{torus::NodeId{first_ + site}, static_cast<std::uint8_t>(port), is_credit,
-                      bits};
+  const Signal signal{torus::NodeId{first_ + site}, static_cast<std::uint8_t>(port), wire, bits};
   if (site < sites_.size()) {
     deliver(site, signal, now + 1);
   } else {
@@ -162,7 +183,7 @@ inline void Partition::send(std::uint32_t site, unsigned port, bool is_credit, c
 inline void Partition::deliver(std::uint32_t site, const Signal& signal, Tick when) {
   Inbox& inbox = sites_[site].inboxes[parity(when)];
   const auto pin = static_cast<std::uint8_t>(1U << signal.port);
-  if (signal.is_credit) {
+  if (signal.wire == Wire::credit) {
     inbox.credits_valid |= pin;
     inbox.credits[signal.port] = signal.bits[0];
   } else if (signal.port >= hal::size::ports) {
@@ -171,6 +192,7 @@ inline void Partition::deliver(std::uint32_t site, const Signal& signal, Tick wh
     inbox.tree[piece / pieces_per_bundle][piece % pieces_per_bundle] = signal.bits;
   } else {
     inbox.beats_valid |= pin;
+    inbox.beats_first |= signal.wire == Wire::first_beat ? pin : std::uint8_t{0};
     inbox.beats[signal.port] = signal.bits;
   }
   wake_site(site);

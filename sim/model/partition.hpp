@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/node.hpp"
+#include "model/saboteur.hpp"
 
 namespace toroid::sim {
 
@@ -76,6 +77,7 @@ class alignas(64) Partition {
  private:
   struct Site {
     std::unique_ptr<Node> node;
+    std::unique_ptr<Saboteur> saboteur;                      // only if there are faults
     std::array<std::uint32_t, hal::size::ports> neighbours;  // local numbers; some are not owned
     unsigned boundary_ports;       // a bit for each output that leaves a region
     std::array<Inbox, 2> inboxes;  // for even and odd edges
@@ -95,7 +97,7 @@ class alignas(64) Partition {
   void count_crossings(std::uint32_t index, unsigned ports);
   void send_on_tree(std::uint32_t index, unsigned bundle, Tick now);
   void deliver(std::uint32_t site, const Signal& signal, Tick when);
-  void send(std::uint32_t site, unsigned port, bool is_credit, const Beat& bits, Tick now);
+  void send(std::uint32_t site, unsigned port, Wire wire, const Beat& bits, Tick now);
 
   const Blueprint& blueprint_;
   const Wiring& wiring_;

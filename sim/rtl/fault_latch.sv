@@ -1,7 +1,9 @@
 // Keeps the first fault until software clears it, and raises a machine check unless it is masked.
+// A dead link overrides both, since no job can go on with one.
 module fault_latch
   import map_pkg::*;
   import torus_pkg::*;
+  import tree_pkg::*;
 (
     input logic clk_i,
     input logic reset_i,
@@ -13,13 +15,13 @@ module fault_latch
     input  report_t    send_report_i,
     input  report_t    receive_report_i,
     input  report_t    tree_report_i,
-    input  port_mask_t damaged_i,
+    input  logic [PORTS+TREE_LINKS-1:0] dead_i,
     output logic       machine_check_o
 );
   report_t first_q;
   logic masked_q;
 
-  assign machine_check_o = first_q.what.cause != CAUSE_NONE && !masked_q;
+  assign machine_check_o = masked_q ? first_q.what.cause == CAUSE_DEAD_LINK : first_q.what.cause != CAUSE_NONE;
 
   always_ff @(posedge clk_i) begin
     automatic logic vacant = first_q.what.cause == CAUSE_NONE;
@@ -39,9 +41,10 @@ module fault_latch
       end
     end
 
-    if (vacant) begin
-      if (damaged_i != '0) first_q <= report_of(CAUSE_LINK_DAMAGE, '0, 8'(first_set(64'(damaged_i))), '0);
-      else if (send_report_i.what.cause != CAUSE_NONE) first_q <= send_report_i;
+    if (dead_i != '0) begin
+      first_q <= report_of(CAUSE_DEAD_LINK, '0, 8'(first_set(64'(dead_i))), '0);
+    end else if (vacant) begin
+      if (send_report_i.what.cause != CAUSE_NONE) first_q <= send_report_i;
       else if (receive_report_i.what.cause != CAUSE_NONE) first_q <= receive_report_i;
       else if (tree_report_i.what.cause != CAUSE_NONE) first_q <= tree_report_i;
     end

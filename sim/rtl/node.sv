@@ -25,12 +25,14 @@ module node
     output sealed_band_t [TREE_LINKS-1:0] tree_band_o,
     output logic         tree_idle_o,
 
-    // Torus links, and the side bands that run against them.
+    // Torus links, and the side bands that run against them. `first` marks a header.
     input  port_mask_t link_valid_i,
+    input  port_mask_t link_first_i,
     input  beat_t [PORTS-1:0] link_beat_i,
     output port_mask_t credit_valid_o,
     output credit_t [PORTS-1:0] credit_o,
     output port_mask_t link_valid_o,
+    output port_mask_t link_first_o,
     output beat_t [PORTS-1:0] link_beat_o,
     input  port_mask_t credit_valid_i,
     input  credit_t [PORTS-1:0] credit_i,
@@ -81,14 +83,15 @@ module node
   straps_t straps_q;
   access_t access;
   burst_t read, write;
-  logic [31:0] router_data, dma_data, fault_data, tree_data;
+  logic [31:0] router_data, dma_data, fault_data, counter_data, tree_data;
   logic for_tree, from_tree_q;
   group_mask_t tree_event;
-  logic reserve, fill, offer, offer_poisoned, accept, refuse, room_made, unload, router_idle, dma_idle;
+  logic reserve, fill, offer, accept, refuse, room_made, unload, router_idle, dma_idle;
   lane_t reserve_lane, fill_lane;
   header_t fill_header, offer_header;
   logic [3:0] unload_from;
-  port_mask_t damaged;
+  port_mask_t started, retried, damaged, dead;
+  link_mask_t tree_retried, tree_damaged, tree_dead;
   report_t send_report, receive_report, tree_report;
 
   always_ff @(posedge clk_i) begin
@@ -103,23 +106,23 @@ module node
     register_data_i
   };
   assign for_tree = register_valid_i && register_address_i.block inside {BLOCK_TREE, BLOCK_WINDOW};
-  assign register_data_o = from_tree_q ? tree_data : router_data | dma_data | fault_data;
+  assign register_data_o = from_tree_q ? tree_data : router_data | dma_data | fault_data | counter_data;
   assign {read_group_o, read_bytes_o, read_address_o} = read;
   assign {write_group_o, write_bytes_o, write_address_o} = write;
   assign idle_o = router_idle && dma_idle && tree_idle_o && !register_done_o;
 
   router router (
       .clk_i, .reset_i, .straps_i(straps_q), .link_rests_i,
-      .link_valid_i, .link_beat_i, .credit_valid_o, .credit_o,
-      .link_valid_o, .link_beat_o, .credit_valid_i, .credit_i,
+      .link_valid_i, .link_first_i, .link_beat_i, .credit_valid_o, .credit_o,
+      .link_valid_o, .link_first_o, .link_beat_o, .credit_valid_i, .credit_i,
       .test_valid_i, .test_lane_i, .test_header_i,
       .room_o(test_room_o), .reserve_i(reserve), .reserve_lane_i(reserve_lane),
       .fill_i(fill), .fill_lane_i(fill_lane), .fill_header_i(fill_header), .fill_payload_i(read_data_i),
-      .offer_o(offer), .offer_header_o(offer_header), .offer_poisoned_o(offer_poisoned),
+      .offer_o(offer), .offer_header_o(offer_header),
       .accept_i(accept), .refuse_i(refuse), .room_made_i(room_made),
       .unload_i(unload), .unload_from_i(unload_from), .unloaded_o(write_data_o),
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(router_data),
-      .damaged_o(damaged), .idle_o(router_idle)
+      .started_o(started), .retried_o(retried), .damaged_o(damaged), .dead_o(dead), .idle_o(router_idle)
   );
 
   dma_engine dma (
@@ -129,7 +132,7 @@ module node
       .taken_o, .taken_header_o, .tree_event_i(tree_event), .event_o, .interrupt_o,
       .room_i(test_room_o), .reserve_o(reserve), .reserve_lane_o(reserve_lane),
       .fill_o(fill), .fill_lane_o(fill_lane), .fill_header_o(fill_header),
-      .offer_i(offer), .offer_header_i(offer_header), .offer_poisoned_i(offer_poisoned),
+      .offer_i(offer), .offer_header_i(offer_header),
       .accept_o(accept), .refuse_o(refuse), .room_made_o(room_made),
       .unload_o(unload), .unload_from_o(unload_from),
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(dma_data),
@@ -142,6 +145,7 @@ module node
       .beat_valid_o(tree_beat_valid_o), .beat_o(tree_beat_o), .band_valid_o(tree_band_valid_o), .band_o(tree_band_o),
       .access_valid_i(for_tree), .access_i(access), .read_data_o(tree_data),
       .line_i(register_line_i), .line_o(register_line_o),
+      .retried_o(tree_retried), .damaged_o(tree_damaged), .dead_o(tree_dead),
       .event_o(tree_event), .report_o(tree_report), .idle_o(tree_idle_o)
   );
 
@@ -149,6 +153,11 @@ module node
       .clk_i, .reset_i, .machine_check_o,
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(fault_data),
       .send_report_i(send_report), .receive_report_i(receive_report), .tree_report_i(tree_report),
-      .damaged_i(damaged)
+      .dead_i({tree_dead, dead})
+  );
+
+  link_counters counters (
+      .clk_i, .reset_i, .access_valid_i(register_valid_i), .access_i(access), .read_data_o(counter_data),
+      .started_i(started), .retried_i({tree_retried, retried}), .damaged_i({tree_damaged, damaged})
   );
 endmodule

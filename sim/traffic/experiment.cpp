@@ -1,11 +1,14 @@
 #include "traffic/experiment.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <deque>
 #include <numeric>
 
+#include "machine/geometry.hpp"
 #include "model/calendar.hpp"
 
 namespace toroid::sim {
@@ -13,17 +16,14 @@ namespace {
 
 constexpr unsigned lanes_per_class = hal::size::lanes / 2;
 
-std::uint64_t beats_of(std::uint32_t payload_bytes) {
-  return (payload_bytes + hal::size::beat_bytes + 31) / 32 * 2 + 1;
-}
-
 /// One partition's share of the work and of the sums.
 struct alignas(64) Share {
   Calendar sources;
-  std::uint64_t injected = 0, delivered = 0, injected_beats = 0;
+  std::uint64_t injected = 0, delivered = 0;
   std::uint64_t steady_beats = 0;        // delivered after warm-up and before the drain
   std::uint64_t timed = 0, latency = 0;  // of packets born after warm-up
   std::vector<Arrival> arrivals;
+  std::optional<torus::NodeId> faulted;
 };
 
 /// A node's source and sink. The source's queue has no bound: it is just the next packet's time of
@@ -53,7 +53,6 @@ class Terminal : public Board {
       node.inject(*lane, header);
       partition.wake(id_);
       ++share_.injected;
-      share_.injected_beats += beats_of(header[hal::header::bytes]);
       if (chosen != nullptr) {
         chosen_.pop_back();
       }
@@ -61,6 +60,8 @@ class Terminal : public Board {
     }
     book(now + 1);
   }
+
+  void machine_check() override { share_.faulted = share_.faulted.value_or(id_); }
 
   void packet_taken(const torus::Header& header, Tick now) override {
     const torus::Coordinates here = experiment_.shape.coordinates_of(id_);
@@ -177,8 +178,13 @@ class TrafficRun : public Workload {
     const std::uint64_t steady_ticks = experiment_.ticks - experiment_.ticks / 4;
     result.accepted = ratio(sum(&Share::steady_beats), steady_ticks * experiment_.shape.nodes());
     result.mean_latency_ticks = ratio(sum(&Share::latency), sum(&Share::timed));
-    result.mean_hops = ratio(network_.tally().link_beats, sum(&Share::injected_beats));
     result.digest = network_.tally().digest;
+    if (const std::optional<torus::NodeId> node = faulted()) {
+      result.fault = fmt::format("node {}: {}", place_text(experiment_.shape.coordinates_of(*node)),
+                                 fault_at(network_, *node).text);
+    }
+    result.links = link_counts_in(network_);
+    result.mean_hops = ratio(result.links.packets, result.injected_packets);
     result.residue = residue_in(network_);
     if (result.residue.packets > 0) {
       result.deadlock = deadlock_cycle(network_);
@@ -215,6 +221,9 @@ class TrafficRun : public Workload {
     if (experiment_.on_progress) {
       experiment_.on_progress(now);
     }
+    if (faulted()) {
+      network_.stop();
+    }
     // Test packets are always taken, so any that an idle network holds will never move.
     Tick next = Tick::never;
     if (network_busy || sum(&Share::injected) == sum(&Share::delivered)) {
@@ -223,6 +232,12 @@ class TrafficRun : public Workload {
       }
     }
     return next;
+  }
+
+  [[nodiscard]] std::optional<torus::NodeId> faulted() const {
+    const auto share =
+        std::ranges::find_if(shares_, [](const Share& each) { return each.faulted.has_value(); });
+    return share != shares_.end() ? share->faulted : std::nullopt;
   }
 
   [[nodiscard]] std::uint64_t sum(std::uint64_t Share::*member) const {

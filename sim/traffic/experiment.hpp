@@ -56,6 +56,8 @@ struct Measurement {
   std::uint64_t injected_packets = 0;
   std::uint64_t delivered_packets = 0;
   std::uint64_t digest = 0;
+  LinkCounts links;
+  std::string fault;  ///< What ended the run early, if anything did.
   Residue residue;
   std::vector<std::string> deadlock;
   std::vector<Arrival> arrivals;  ///< Of chosen packets, in their order, deposits included.

@@ -1,12 +1,13 @@
-// Two nodes joined by hand, so that the test can see and damage what crosses the link.
+// Nodes joined by hand, so that the test can see and damage what crosses a link.
 #include <verilated.h>
 
 #include <boost/crc.hpp>
 #include <boost/test/unit_test.hpp>
 #include <cstring>
 #include <deque>
-#include <optional>
+#include <functional>
 
+#include "hal/bytes.hpp"
 #include "model/node.hpp"
 
 using namespace toroid;
@@ -16,58 +17,102 @@ namespace {
 
 class Witness : public Board {
  public:
-  void packet_taken(const torus::Header& /*header*/, Tick /*now*/) override { ++packets; }
-  void machine_check() override { faulted = true; }
+  void packet_taken(const torus::Header& header, Tick now) override {
+    labels.push_back(hal::joined(header.words[2], header.words[3]));
+    first_arrival = std::min(first_arrival, now);
+  }
 
-  int packets = 0;
-  bool faulted = false;
+  std::vector<std::uint64_t> labels;
+  Tick first_arrival = Tick::never;
 };
 
-/// Sends a 40-byte packet along a row of three nodes, and flips a bit on the first link if asked.
+/// What happens on the first link. Each is given how many came before, and may change the bits.
+struct Mischief {
+  std::function<bool(std::size_t, Beat&)> passes = [](std::size_t, Beat&) { return true; };
+  std::function<void(std::size_t, std::uint32_t&)> on_credit = [](std::size_t, std::uint32_t&) {};
+};
+
+constexpr unsigned packets = 4;
+constexpr unsigned beats_each = 5;
+
+/// Sends 40-byte packets from one end of a row of four nodes to the other.
 class Row {
  public:
-  explicit Row(std::optional<unsigned> flipped_bit) {
+  explicit Row(Mischief mischief = {}) : mischief_{std::move(mischief)} {
     context_.threads(1);
-    for (std::uint32_t x = 0; x < 3; ++x) {
-      nodes_.emplace_back(context_, machine_, torus::Shape{{3, 1, 1}, false}, torus::NodeId{x}, 0,
-                          witnesses[x]);
+    context_.assertOn(true);
+    for (std::uint32_t x = 0; x < length; ++x) {
+      nodes_.emplace_back(context_, machine_, torus::Shape{{length, 1, 1}, false}, torus::NodeId{x},
+                          0, witness);
     }
-    torus::Header header =
-        torus::Header::make(torus::Route{{2, 0, 0}}, hal::kind::test, 0, 0x12345678, 0x9abcdef0);
-    header.words[1] |= hal::header::bytes.pack(40);
-    nodes_[0].inject(0, header);
-    for (std::uint64_t tick = 0; tick < 40; ++tick) {
-      step(Tick{tick}, flipped_bit);
+    for (std::uint32_t tick = 0; tick < 120; ++tick) {
+      if (tick < packets) {
+        torus::Header header =
+            torus::Header::make(torus::Route{{length - 1, 0, 0}}, hal::kind::test, 0, 7, tick);
+        header.words[1] |= hal::header::bytes.pack(40);
+        nodes_[0].inject(0, header);
+      }
+      step(Tick{tick});
     }
   }
 
-  std::array<Witness, 3> witnesses;
+  Row(const Row&) = delete;
+  Row& operator=(const Row&) = delete;
+  // A node signs off with the thread's context, which may be that of a row that has gone.
+  ~Row() { Verilated::threadContextp(&context_); }
+
+  /// Whether each packet came once, unchanged and in order, and every node is as it was at first.
+  bool is_whole() {
+    bool whole = witness.labels == std::vector{hal::joined(7, 0), hal::joined(7, 1),
+                                               hal::joined(7, 2), hal::joined(7, 3)};
+    for (std::size_t x = 0; x < length; ++x) {
+      whole = whole && !nodes_[x].needs_clock() && read(x, hal::node_register::tokens) == 0x4444;
+    }
+    return whole;
+  }
+
+  std::uint32_t read(std::size_t x, std::uint32_t number) {
+    return nodes_[x].examine(hal::register_at(hal::block::node, 0, number));
+  }
+
+  Witness witness;
   std::vector<Beat> first_link;
+  std::size_t credits = 0;
 
  private:
-  void step(Tick now, std::optional<unsigned> flipped_bit) {
+  static constexpr std::uint32_t length = 4;
+
+  void step(Tick now) {
     std::uint64_t digest = 0;
-    for (std::size_t x = 3; x-- > 0;) {
+    std::array<Inbox, length> next{};
+    for (std::size_t x = 0; x < length; ++x) {
       const LinkOutputs out = nodes_[x].clock(now, inboxes_[x], digest);
-      if (x == 2 || (out.beats_valid & 1) == 0) {
-        continue;
+      if ((out.beats_valid & 1) != 0) {
+        Inbox& ahead = next.at(x + 1);
+        std::memcpy(ahead.beats[0].data(), out.beats, sizeof(Beat));
+        ahead.beats_valid = x != 0 || mischief_.passes(first_link.size(), ahead.beats[0]) ? 1 : 0;
+        ahead.beats_first = (out.beats_first & ahead.beats_valid) != 0 ? 1 : 0;
+        if (x == 0) {
+          first_link.push_back(ahead.beats[0]);
+        }
       }
-      Beat& beat = inboxes_[x + 1].beats[0];
-      std::memcpy(beat.data(), out.beats, sizeof beat);
-      inboxes_[x + 1].beats_valid = 1;
-      if (x == 0 && flipped_bit && *flipped_bit / 128 == first_link.size()) {
-        beat[*flipped_bit / 32 % 4] ^= 1U << *flipped_bit % 32;
-      }
-      if (x == 0) {
-        first_link.push_back(beat);
+      if ((out.credits_valid & 1) != 0) {
+        Inbox& behind = next.at(x - 1);
+        behind.credits_valid = 1;
+        behind.credits[0] = out.credits[0];
+        if (x == 1) {
+          mischief_.on_credit(credits++, behind.credits[0]);
+        }
       }
     }
+    inboxes_ = next;
   }
 
+  Mischief mischief_;
   VerilatedContext context_;
   Description machine_;
   std::deque<Node> nodes_;
-  std::array<Inbox, 3> inboxes_{};
+  std::array<Inbox, length> inboxes_{};
 };
 
 /// Feeds the top `bytes` of a beat, most significant first.
@@ -83,10 +128,8 @@ void feed(Crc& crc, const Beat& beat, unsigned bytes) {
 BOOST_AUTO_TEST_SUITE(sim_link)
 
 BOOST_AUTO_TEST_CASE(checks_are_the_documented_crcs) {
-  const Row row{std::nullopt};
-  BOOST_TEST(row.witnesses[2].packets == 1);
-  BOOST_TEST(!row.witnesses[1].faulted);
-  BOOST_REQUIRE(row.first_link.size() == 5U);
+  const Row row;
+  BOOST_REQUIRE(row.first_link.size() == packets * beats_each);
 
   boost::crc_optimal<8, 0x07> header_crc;
   feed(header_crc, row.first_link[0], 7);
@@ -99,17 +142,58 @@ BOOST_AUTO_TEST_CASE(checks_are_the_documented_crcs) {
   BOOST_TEST((std::uint64_t{row.first_link[4][3]} << 32 | row.first_link[4][2]) == crc.checksum());
 }
 
-BOOST_AUTO_TEST_CASE(a_damaged_packet_is_poisoned_and_never_delivered) {
-  // The software words of the header, the payload and the trailer's CRC.
-  for (unsigned bit = 0; bit < 5 * 128; bit += 7) {
-    if ((bit >= 64 && bit < 128) || (bit >= 4 * 128 && bit < 4 * 128 + 64)) {
-      continue;
+BOOST_AUTO_TEST_CASE(a_sound_link_retries_nothing) {
+  Row row;
+  BOOST_TEST(row.is_whole());
+  BOOST_TEST(row.read(0, hal::node_register::packets) == packets);
+  BOOST_TEST(row.read(0, hal::node_register::retries) + row.read(1, hal::node_register::damage) ==
+             0U);
+}
+
+BOOST_AUTO_TEST_CASE(any_flipped_bit_of_a_packet_is_made_good) {
+  for (const unsigned packet : {0U, packets - 1}) {
+    for (unsigned bit = 0; bit < beats_each * 128; ++bit) {
+      Row row{{.passes = [&](std::size_t index, Beat& beat) {
+        beat[bit / 32 % 4] ^= index == packet * beats_each + bit / 128 ? 1U << bit % 32 : 0;
+        return true;
+      }}};
+      BOOST_TEST(row.is_whole(), "bit " << bit);
+      BOOST_TEST(row.read(0, hal::node_register::retries) == 1U, "bit " << bit);
+      BOOST_TEST(row.read(1, hal::node_register::damage) == 1U, "bit " << bit);
     }
-    const Row row{bit};
-    BOOST_TEST(row.witnesses[1].faulted, "bit " << bit);
-    BOOST_TEST(!row.witnesses[2].faulted, "bit " << bit);
-    BOOST_TEST(row.witnesses[2].packets == 0, "bit " << bit);
   }
+}
+
+BOOST_AUTO_TEST_CASE(any_run_of_lost_beats_is_made_good) {
+  for (std::size_t first = 0; first < packets * beats_each; ++first) {
+    for (const std::size_t count : {1U, 2U, 4U, 5U, 6U, 23U}) {
+      Row row{{.passes = [&](std::size_t index, Beat&) {
+        return index < first || index >= first + count;
+      }}};
+      BOOST_TEST(row.is_whole(), count << " beats from " << first);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(any_run_of_damaged_credits_is_made_good) {
+  for (std::size_t first = 0; first < Row{}.credits; ++first) {
+    for (std::size_t count = 1; count <= 9; ++count) {
+      Row row{{.on_credit = [&](std::size_t index, std::uint32_t& credit) {
+        credit ^= index >= first && index < first + count ? 1U << (5 * index + count) % 32 : 0;
+      }}};
+      BOOST_TEST(row.is_whole(), count << " credits from " << first);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_retried_packet_still_cuts_through) {
+  const Row damaged{{.passes = [](std::size_t index, Beat& beat) {
+    beat[0] ^= index == 1 ? 1 : 0;
+    return true;
+  }}};
+  // The first attempt, and the wait for its acknowledgement. No later hop adds anything.
+  const std::uint64_t delay = damaged.witness.first_arrival - Row{}.witness.first_arrival;
+  BOOST_TEST(delay == beats_each + 6);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -83,7 +83,8 @@ class Trial : Workload {
   Network network_;
 };
 
-/// Whether a root faults on the first thing that its child sends, with one bit flipped or none.
+/// Whether a root counts damage in the first thing that its child sends, with one bit flipped or
+/// none.
 bool root_objects(const Start& start, unsigned bundle, std::optional<unsigned> bit) {
   VerilatedContext context;
   context.threads(1);
@@ -110,7 +111,8 @@ bool root_objects(const Start& start, unsigned bundle, std::optional<unsigned> b
     root.clock(Tick{1}, inbox, digest);
   }
   BOOST_TEST((!bit || witness.last == Tick{0}), "damaged data reached a core");
-  return witness.faulted;
+  return root.examine(
+             hal::register_at(hal::block::node, hal::size::ports, hal::node_register::damage)) == 1;
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ enum class Target { host, ppc450 };
 /// The host, unless the variable TOROID_TEST_TARGET says ppc450.
 Target chosen_target();
 
-/// Runs one of the tests' own programs, with the RTL's assertions on.
+/// Runs one of the tests' own programs, with the RTL's assertions on, and any options that the
+/// variable TOROID_TEST_OPTIONS holds.
 Outcome run(const std::string& options, const std::string& program,
             const std::string& arguments = "", Target target = chosen_target());
 

@@ -63,7 +63,7 @@ module network_board
   node_strobes_t [NODES-1:0] strobes;
   logic [NODES-1:0] node_idle;
 
-  port_mask_t link_valid[NODES], credit_valid[NODES];
+  port_mask_t link_valid[NODES], link_first[NODES], credit_valid[NODES];
   beat_t [PORTS-1:0] link_beat[NODES];
   credit_t [PORTS-1:0] credit[NODES];
   link_mask_t beat_valid[NODES], band_valid[NODES];
@@ -100,7 +100,7 @@ module network_board
   );
 
   for (genvar id = 0; id < NODES; id++) begin : site
-    port_mask_t link_valid_in, credit_valid_in;
+    port_mask_t link_valid_in, link_first_in, credit_valid_in;
     beat_t [PORTS-1:0] link_beat_in;
     credit_t [PORTS-1:0] credit_in;
     link_mask_t beat_valid_in, band_valid_in, has_relative;
@@ -116,6 +116,7 @@ module network_board
       localparam int BEHIND = neighbour(id, port ^ 1);
       localparam int AHEAD = neighbour(id, port);
       assign link_valid_in[port] = AHEAD != id && link_valid[BEHIND][port];
+      assign link_first_in[port] = AHEAD != id && link_first[BEHIND][port];
       assign link_beat_in[port] = AHEAD != id ? link_beat[BEHIND][port] : '0;
       assign credit_valid_in[port] = AHEAD != id && credit_valid[AHEAD][port];
       assign credit_in[port] = AHEAD != id ? credit[AHEAD][port] : '0;
@@ -152,9 +153,9 @@ module network_board
         .tree_band_valid_i(band_valid_in), .tree_band_i(band_in),
         .tree_beat_valid_o(beat_valid[id]), .tree_beat_o(beat[id]),
         .tree_band_valid_o(band_valid[id]), .tree_band_o(band[id]),
-        .link_valid_i(link_valid_in), .link_beat_i(link_beat_in),
+        .link_valid_i(link_valid_in), .link_first_i(link_first_in), .link_beat_i(link_beat_in),
         .credit_valid_o(credit_valid[id]), .credit_o(credit[id]),
-        .link_valid_o(link_valid[id]), .link_beat_o(link_beat[id]),
+        .link_valid_o(link_valid[id]), .link_first_o(link_first[id]), .link_beat_o(link_beat[id]),
         .credit_valid_i(credit_valid_in), .credit_i(credit_in),
         .register_valid_i(strobes[id].register_valid), .register_ready_o(own.register_ready),
         .register_write_i(register_write), .register_address_i(register_address),

@@ -7,6 +7,9 @@ package integrity_pkg;
   typedef logic [63:0] crc_t;
   localparam crc_t CRC_SEED = '1;
 
+  // Ticks for which a link has waited in vain. When it fills, the link is dead.
+  typedef logic [15:0] patience_t;
+
   // (crc + word) * x^64 modulo x^64 + x^4 + x^3 + x + 1.
   function automatic crc_t crc_word(crc_t crc, logic [63:0] word);
     crc_t sum = crc ^ word;
@@ -39,10 +42,9 @@ package integrity_pkg;
     return crc8(56'(credit[31:8]));
   endfunction
 
-  function automatic trailer_t trailer_for(crc_t crc, logic poison);
+  function automatic trailer_t trailer_for(crc_t crc);
     trailer_t trailer = '0;
     {trailer.crc_high, trailer.crc_low} = crc;
-    trailer.poison = poison;
     return trailer;
   endfunction
 endpackage

@@ -32,7 +32,6 @@ module dma_engine
 
     input  logic       offer_i,
     input  header_t    offer_header_i,
-    input  logic       offer_poisoned_i,
     output logic       accept_o,
     output logic       refuse_o,
     output logic       room_made_o,
@@ -87,7 +86,7 @@ module dma_engine
   dma_receiver receiver (
       .clk_i, .reset_i, .offer_i, .accept_o, .refuse_o, .unload_o, .unload_from_o,
       .write_valid_o, .write_ready_i, .write_o, .write_done_i, .taken_o, .taken_header_o,
-      .header_i(offer_header_i), .poisoned_i(offer_poisoned_i),
+      .header_i(offer_header_i),
       .fifo_look_o(fifo_look), .fifo_vacancy_i(fifo_vacancy),
       .fifo_claim_o(fifo_claim), .fifo_publish_o(fifo_publish),
       .reply_look_o(reply_look), .reply_vacancy_i(reply_vacancy),

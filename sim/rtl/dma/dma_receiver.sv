@@ -12,7 +12,6 @@ module dma_receiver
 
     input  logic       offer_i,
     input  header_t    header_i,
-    input  logic       poisoned_i,
     output logic       accept_o,
     output logic       refuse_o,
     output logic       unload_o,
@@ -70,7 +69,7 @@ module dma_receiver
     {writes, refuse_o, unload_from_o, burst} = '0;
     last_write = 1'b1;
     cause = CAUSE_NONE;
-    if (offer_i && !poisoned_i) begin
+    if (offer_i) begin
       unique case (header_i.kind)
         KIND_FIFO: begin
           if (header_i.target >= 8'(ALL_RECEPTION_FIFOS)) cause = CAUSE_NO_RECEPTION_FIFO;
@@ -134,7 +133,7 @@ module dma_receiver
       stored_q <= last_write ? '0 : stored_q + 1'b1;
     end
     if (accept_o) begin
-      taken_o <= !poisoned_i;
+      taken_o <= 1'b1;
       taken_header_o <= header_i;
       if (cause != CAUSE_NONE) begin
         report_o <= report_of(cause, burst.group, header_i.target, header_i.offset_low + 32'(header_i.bytes));

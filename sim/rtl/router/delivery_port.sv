@@ -11,11 +11,9 @@ module delivery_port
     input queue_mask_t   backlog_i,
     input queue_mask_t   filling_i,
     input queue_totals_t heads_i,
-    input slot_mask_t [PORTS-1:0] poisoned_i,
 
     output logic  offer_o,
     output slot_t offer_slot_o,
-    output logic  offer_poisoned_o,
     input  logic  accept_i,
     input  logic  refuse_i,
     input  logic  room_made_i,
@@ -50,7 +48,6 @@ module delivery_port
           automatic slot_t  slot = slot_at(queue, heads_i[queue]);
           offered_q <= queue_bit(queue);
           offer_slot_o <= slot;
-          offer_poisoned_o <= queue < queue_t'(LINK_QUEUES) && poisoned_i[queue[4:2]][4'(slot)];
         end
         one_answer_to_an_offer : assert (2'(accept_i) + 2'(refuse_i) == 2'(offer_o));
       end

@@ -6,10 +6,10 @@ module packet_buffer
 (
     input logic clk_i,
 
-    input port_mask_t    link_valid_i,
+    input port_mask_t    admit_i,
+    input port_mask_t    store_i,
+    input port_mask_t    link_first_i,
     input beat_t [PORTS-1:0] link_beat_i,
-    input port_mask_t    in_packet_i,
-    input port_mask_t    at_trailer_i,
     input cursor_t [PORTS-1:0] link_cursor_i,
     input queue_totals_t tails_i,
 
@@ -30,11 +30,12 @@ module packet_buffer
   beat_t beats_q[QUEUES*SLOTS*PACKET_BEATS];
 
   always_ff @(posedge clk_i) begin
-    if (link_valid_i != '0) begin
+    if ((admit_i | store_i) != '0) begin
       for (int port = 0; port < PORTS; port++) begin
-        if (link_valid_i[port] && !at_trailer_i[port]) begin
+        if (admit_i[port] || store_i[port]) begin
           automatic cursor_t cursor = link_cursor_i[port];
-          if (!in_packet_i[port]) begin
+          if (link_first_i[port]) cursor.beat = '0;
+          if (admit_i[port]) begin
             automatic header_t header = link_beat_i[port];
             automatic queue_t  queue = link_queue(port, header.channel);
             cursor.slot = slot_at(queue, tails_i[queue]);

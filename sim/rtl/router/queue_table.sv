@@ -9,8 +9,7 @@ module queue_table
     input logic    reset_i,
     input straps_t straps_i,
 
-    input port_mask_t link_valid_i,
-    input port_mask_t in_packet_i,
+    input port_mask_t admit_i,
     input beat_t [PORTS-1:0] link_beat_i,
     input logic       inject_i,
     input lane_t      inject_lane_i,
@@ -43,7 +42,7 @@ module queue_table
   assign idle_o = (sent_i | delivered_i | freed_o | (backlog_o & ~(forward_q | deliver_o))) == '0;
 
   always_ff @(posedge clk_i) begin
-    automatic logic [INPUTS-1:0] arriving = {inject_i, link_valid_i & ~in_packet_i};
+    automatic logic [INPUTS-1:0] arriving = {inject_i, admit_i};
     automatic queue_mask_t waiting = waiting_o & ~granted_i;
 
     if (reset_i) begin

@@ -10,10 +10,12 @@ module router
     input logic [PORTS-1:0][7:0] link_rests_i,
 
     input  port_mask_t link_valid_i,
+    input  port_mask_t link_first_i,
     input  beat_t [PORTS-1:0] link_beat_i,
     output port_mask_t credit_valid_o,
     output credit_t [PORTS-1:0] credit_o,
     output port_mask_t link_valid_o,
+    output port_mask_t link_first_o,
     output beat_t [PORTS-1:0] link_beat_o,
     input  port_mask_t credit_valid_i,
     input  credit_t [PORTS-1:0] credit_i,
@@ -31,7 +33,6 @@ module router
 
     output logic       offer_o,
     output header_t    offer_header_o,
-    output logic       offer_poisoned_o,
     input  logic       accept_i,
     input  logic       refuse_i,
     input  logic       room_made_i,
@@ -43,33 +44,37 @@ module router
     input  access_t     access_i,
     output logic [31:0] read_data_o,
 
+    output port_mask_t started_o,  // these three are for one tick
+    output port_mask_t retried_o,
     output port_mask_t damaged_o,
+    output port_mask_t dead_o,
     output logic       idle_o
 );
-  port_mask_t in_packet, at_trailer, start, busy;
+  port_mask_t admit, store, restarted, answer, start, busy, window_full, unsure;
+  port_mask_t fed_valid, fed_first, damaged_packet, damaged_credit;
   queue_mask_t filling, waiting, deliver, backlog, freed, granted, sent, delivered;
   queue_mask_t [PORTS-1:0] wants_adaptive, wants_escape;
   queue_totals_t heads, tails;
   cursor_t [PORTS-1:0] input_cursor, read_cursor;
-  beat_t [PORTS-1:0] read_beat;
-  total_t [PORTS-1:0] received, serial;
+  beat_t [PORTS-1:0] read_beat, fed_beat;
+  total_t [PORTS-1:0] received, acknowledged;
   channel_totals_t [PORTS-1:0] tokens;
   grant_t [PORTS-1:0] grant;
-  slot_mask_t [PORTS-1:0] poisoned;
-  logic inject, injection_idle, queues_idle, delivery_idle;
+  logic inject, injection_idle, queues_idle, delivery_idle, replay_idle;
   lane_t inject_lane;
   header_t inject_header;
   slot_t offer_slot;
 
   // Packets that wait for a token or for room do not count: only an input can change their lot.
-  assign idle_o = (start | busy | link_valid_o | credit_valid_o | damaged_o) == '0 &&
-      injection_idle && queues_idle && delivery_idle;
+  assign idle_o = (start | busy | restarted | answer | credit_valid_o | damaged_packet) == '0 &&
+      injection_idle && queues_idle && delivery_idle && replay_idle;
+  assign started_o = start;
+  assign damaged_o = damaged_packet | damaged_credit;
 
   link_receivers receivers (
-      .clk_i, .reset_i, .damaged_o,
-      .valid_i(link_valid_i), .beat_i(link_beat_i), .tails_i(tails),
-      .in_packet_o(in_packet), .at_trailer_o(at_trailer), .cursor_o(input_cursor),
-      .received_o(received), .filling_o(filling), .poisoned_o(poisoned)
+      .clk_i, .reset_i, .valid_i(link_valid_i), .first_i(link_first_i), .beat_i(link_beat_i), .tails_i(tails),
+      .admit_o(admit), .store_o(store), .cursor_o(input_cursor), .filling_o(filling), .received_o(received),
+      .restarted_o(restarted), .answer_o(answer), .damaged_o(damaged_packet)
   );
 
   injection_port injection (
@@ -81,16 +86,15 @@ module router
   );
 
   packet_buffer buffer (
-      .clk_i, .link_valid_i, .link_beat_i, .offer_header_o, .unload_i, .unload_from_i, .unloaded_o,
-      .in_packet_i(in_packet), .at_trailer_i(at_trailer), .link_cursor_i(input_cursor), .tails_i(tails),
+      .clk_i, .link_first_i, .link_beat_i, .offer_header_o, .unload_i, .unload_from_i, .unloaded_o,
+      .admit_i(admit), .store_i(store), .link_cursor_i(input_cursor), .tails_i(tails),
       .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
       .inject_payload_i(fill_payload_i),
       .read_cursor_i(read_cursor), .read_beat_o(read_beat), .offer_slot_i(offer_slot)
   );
 
   queue_table queues (
-      .clk_i, .reset_i, .straps_i, .link_valid_i, .link_beat_i,
-      .in_packet_i(in_packet),
+      .clk_i, .reset_i, .straps_i, .admit_i(admit), .link_beat_i,
       .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
       .granted_i(granted), .sent_i(sent), .delivered_i(delivered),
       .heads_o(heads), .tails_o(tails), .waiting_o(waiting),
@@ -102,29 +106,36 @@ module router
       .clk_i, .reset_i,
       .bubble_rule_i(straps_i.bubble), .waiting_i(waiting),
       .wants_adaptive_i(wants_adaptive), .wants_escape_i(wants_escape),
-      .busy_i(busy), .tokens_i(tokens),
+      .busy_i(busy | window_full), .tokens_i(tokens),
       .start_o(start), .grant_o(grant), .granted_o(granted)
   );
 
   token_ledger ledger (
       .clk_i, .reset_i, .credit_valid_i, .credit_i, .credit_valid_o, .credit_o,
-      .start_i(start), .grant_i(grant), .serial_i(serial), .tokens_o(tokens),
-      .freed_i(freed), .heads_i(heads), .received_i(received)
+      .start_i(start), .grant_i(grant), .tokens_o(tokens),
+      .acknowledged_o(acknowledged), .unsure_o(unsure), .damaged_o(damaged_credit),
+      .freed_i(freed), .answer_i(answer), .heads_i(heads), .received_i(received)
   );
 
   link_senders senders (
       .clk_i, .reset_i, .rests_i(link_rests_i),
       .start_i(start), .grant_i(grant), .heads_i(heads),
-      .input_cursor_i(input_cursor), .poisoned_i(poisoned),
+      .input_cursor_i(input_cursor), .input_restarted_i(restarted),
       .read_cursor_o(read_cursor), .read_beat_i(read_beat),
-      .busy_o(busy), .sent_o(sent), .serial_o(serial),
-      .valid_o(link_valid_o), .beat_o(link_beat_o)
+      .busy_o(busy), .sent_o(sent), .valid_o(fed_valid), .first_o(fed_first), .beat_o(fed_beat)
+  );
+
+  link_replay replay (
+      .clk_i, .reset_i, .rests_i(link_rests_i), .retried_o, .dead_o,
+      .valid_i(fed_valid), .first_i(fed_first), .last_i(fed_valid & ~busy), .beat_i(fed_beat),
+      .full_o(window_full), .acknowledged_i(acknowledged), .unsure_i(unsure),
+      .valid_o(link_valid_o), .first_o(link_first_o), .beat_o(link_beat_o), .idle_o(replay_idle)
   );
 
   delivery_port delivery (
-      .clk_i, .reset_i, .offer_o, .offer_poisoned_o, .accept_i, .refuse_i, .room_made_i,
+      .clk_i, .reset_i, .offer_o, .accept_i, .refuse_i, .room_made_i,
       .deliver_i(deliver), .backlog_i(backlog), .filling_i(filling), .heads_i(heads),
-      .poisoned_i(poisoned), .offer_slot_o(offer_slot),
+      .offer_slot_o(offer_slot),
       .delivered_o(delivered), .idle_o(delivery_idle)
   );
 

@@ -1,5 +1,6 @@
-// Flow control. Each input tells the router before it how many slots it has freed so far. Totals
-// are sent, not increments, so a later report makes good one that failed its check.
+// Flow control. Each input tells the router before it how many slots it has freed and how many
+// packets it has received so far. Totals are sent, not increments, so a later report makes good one
+// that failed its check.
 module token_ledger
   import map_pkg::*;
   import torus_pkg::*;
@@ -10,12 +11,15 @@ module token_ledger
 
     input  port_mask_t      credit_valid_i,
     input  credit_t [PORTS-1:0] credit_i,
+    output total_t [PORTS-1:0] acknowledged_o,
+    output port_mask_t      unsure_o,   // the last credit failed its check
+    output port_mask_t      damaged_o,  // for one tick
     input  port_mask_t      start_i,
     input  grant_t [PORTS-1:0] grant_i,
-    input  total_t [PORTS-1:0] serial_i,
     output channel_totals_t [PORTS-1:0] tokens_o,
 
     input  queue_mask_t   freed_i,
+    input  port_mask_t    answer_i,
     input  queue_totals_t heads_i,
     input  total_t [PORTS-1:0] received_i,
     output port_mask_t    credit_valid_o,
@@ -24,7 +28,9 @@ module token_ledger
   channel_totals_t [PORTS-1:0] freed_q;
 
   always_ff @(posedge clk_i) begin
+    damaged_o <= '0;
     if (reset_i) begin
+      {acknowledged_o, unsure_o} <= '0;
       tokens_o <= {PORTS * CHANNELS{total_t'(SLOTS)}};
       freed_q  <= '0;
     end else if ((credit_valid_i | start_i) != '0) begin
@@ -40,7 +46,10 @@ module token_ledger
               no_token_from_nowhere : assert (tokens[channel] <= total_t'(SLOTS));
             end
             freed_q[port] <= freed;
-            only_sent_packets_are_acknowledged : assert (total_t'(serial_i[port] - credit.received) < 8);
+            acknowledged_o[port] <= credit.received;
+            unsure_o[port] <= 1'b0;
+          end else if (credit_valid_i[port]) begin
+            {unsure_o[port], damaged_o[port]} <= '1;
           end
           tokens_o[port] <= tokens;
         end
@@ -50,9 +59,9 @@ module token_ledger
 
   always_ff @(posedge clk_i) begin
     credit_valid_o <= '0;
-    if (freed_i[LINK_QUEUES-1:0] != '0 && !reset_i) begin
+    if ({freed_i[LINK_QUEUES-1:0], answer_i} != '0 && !reset_i) begin
       for (int port = 0; port < PORTS; port++) begin
-        if (freed_i[CHANNELS*port+:CHANNELS] != '0) begin
+        if (freed_i[CHANNELS*port+:CHANNELS] != '0 || answer_i[port]) begin
           automatic credit_t credit = '0;
           credit.freed = heads_i[CHANNELS*port+:CHANNELS];
           credit.received = received_i[port];

@@ -27,6 +27,9 @@ module tree
 
     output core_mask_t event_o,
     output report_t    report_o,
+    output link_mask_t retried_o,
+    output link_mask_t damaged_o,
+    output link_mask_t dead_o,
     output logic       idle_o
 );
   tree_straps_t straps_q;
@@ -47,7 +50,7 @@ module tree
   side_band_t heard[TREE_LINKS], told[TREE_LINKS];
   routes_t routes_heard[TREE_LINKS], routes_told[TREE_LINKS];
   interrupts_t interrupts_heard[TREE_LINKS], interrupts_told[TREE_LINKS], interrupts;
-  link_mask_t sound, send, launch, clear, damaged_band, damaged_beat_q, link_idle;
+  link_mask_t sound, send, launch, clear, link_idle;
   logic [1:0] reader;
   logic mismatch, ascent_idle, descent_idle, routes_idle, interrupts_idle;
   report_t refusal;
@@ -59,18 +62,9 @@ module tree
   assign idle_o = link_idle == '1 && ascent_idle && descent_idle && routes_idle && interrupts_idle &&
       event_o == '0 && report_o.what.cause == CAUSE_NONE;
 
-  always_comb begin : check_beats
-    sound = '0;
-    for (int link = 0; link < TREE_LINKS; link++) begin
-      if (beat_valid_i[link]) sound[link] = beat_i[link].check == beat_check(beat_i[link].beat);
-    end
-  end
-
   always_comb begin : choose_report
-    automatic link_mask_t damaged = damaged_band | damaged_beat_q;
     report_o = refusal;
     if (mismatch) report_o = report_of(CAUSE_TREE_MISMATCH, '0, 8'(rising.class_id), '0);
-    if (damaged != '0) report_o = report_of(CAUSE_TREE_DAMAGE, '0, 8'(first_set(64'(damaged))), '0);
   end
 
   // The root turns beats round into its own queues, and leaves room for the two that may be on the way.
@@ -96,7 +90,6 @@ module tree
 
   always_ff @(posedge clk_i) begin
     if (reset_i) straps_q <= straps_i;
-    damaged_beat_q <= reset_i ? '0 : beat_valid_i & ~sound;
     // A core that waits for room is woken when its queue is half empty, and again when it is empty.
     for (int core = 0; core < GROUPS; core++) begin
       automatic line_total_t left = pushed[CHILDREN+core][rising_class] - popped[CHILDREN+core][rising_class] - 1'b1;
@@ -114,7 +107,8 @@ module tree
         .beat_valid_o(beat_valid_o[link]), .sealed_beat_o(beat_o[link]),
         .band_valid_o(band_valid_o[link]), .sealed_band_o(band_o[link]),
         .band_valid_i(band_valid_i[link]), .sealed_band_i(band_i[link]),
-        .damaged_o(damaged_band[link]), .idle_o(link_idle[link])
+        .beat_valid_i(beat_valid_i[link]), .sealed_beat_i(beat_i[link]), .accept_o(sound[link]),
+        .retried_o(retried_o[link]), .damaged_o(damaged_o[link]), .dead_o(dead_o[link]), .idle_o(link_idle[link])
     );
   end
 

@@ -20,6 +20,7 @@ package tree_pkg;
   typedef logic [INTERRUPT_CHANNELS-1:0] signals_t;
   typedef logic [6:0] line_total_t;  // wraps, and is wide enough for the deepest queue
   typedef logic [3:0] token_total_t;
+  typedef logic [4:0] beat_total_t;
 
   typedef struct packed {
     tree_op_t op;
@@ -29,7 +30,8 @@ package tree_pkg;
 
   // The header runs beside every beat, so that the packets of two classes can share a link.
   typedef struct packed {
-    logic [17:0] spare;
+    logic [12:0] spare;
+    beat_total_t serial;  // set by each link
     class_t class_id;
     command_t command;
     line_t line;
@@ -51,7 +53,9 @@ package tree_pkg;
   // A link's side band. It holds only levels and running totals, so a later report makes good one
   // that failed its check.
   typedef struct packed {
-    logic [29:0] spare;
+    logic [23:0] spare;
+    logic asks_again;  // these two are set by the link itself
+    beat_total_t received;
     routes_t routes;
     interrupts_t interrupts;
     token_total_t [CLASSES-1:0] freed;  // downward: for each class. Upward: for each channel

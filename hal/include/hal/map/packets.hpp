@@ -88,8 +88,7 @@ inline constexpr Record record{"transfer", 4, all,
 namespace trailer {
 inline constexpr Field crc_high{"crc_high", 0, 0, 32, "CRC-64 (x^64 + x^4 + x^3 + x + 1)"};
 inline constexpr Field crc_low{"crc_low", 1, 0, 32, "of the beats before the trailer"};
-inline constexpr Field poison{"poison", 3, 0, 1, "An earlier link damaged this packet"};
-inline constexpr std::array all{crc_high, crc_low, poison};
+inline constexpr std::array all{crc_high, crc_low};
 inline constexpr Record record{"trailer", 4, all, "The last beat of a packet"};
 }  // namespace trailer
 

@@ -92,10 +92,18 @@ namespace node_register {
 inline constexpr Constant fault{"fault", 0, "The first `fault` since this was last written"};
 inline constexpr Constant fault_detail{"fault_detail", 1,
                                        "Where that transfer would have ended, low 32 bits"};
-inline constexpr Constant fault_mask{"fault_mask", 2, "1: a fault raises no machine check"};
+inline constexpr Constant fault_mask{"fault_mask", 2, "1: only a dead link raises a machine check"};
 inline constexpr Constant queue{"queue", 3, "A `queue_state`; unit = 4 * input + channel"};
 inline constexpr Constant tokens{"tokens", 4, "Tokens in hand, 4 bits a channel; unit = output"};
-inline constexpr std::array all{fault, fault_detail, fault_mask, queue, tokens};
+inline constexpr Constant packets{"packets", 5,
+                                  "Packets sent, not counting retries; unit = output"};
+inline constexpr Constant retries{
+    "retries", 6, "Times that a link has gone back; unit = output, or 6 + a link of the tree"};
+inline constexpr Constant damage{
+    "damage", 7,
+    "Failed checks, on side bands too; unit = direction of travel, or 6 + a link of the tree"};
+inline constexpr std::array all{fault,  fault_detail, fault_mask, queue,
+                                tokens, packets,      retries,    damage};
 inline constexpr Enumeration type{"node_register", 3, all, "Faults and diagnostics"};
 }  // namespace node_register
 
@@ -118,17 +126,15 @@ inline constexpr Constant no_reception_fifo{
 inline constexpr Constant no_reply_fifo{
     "no_reply_fifo", 9,
     "a remote get came for a FIFO that does not exist, is too small or feeds the priority channel"};
-inline constexpr Constant link_damage{"link_damage", 10, "a link delivered a damaged packet"};
-inline constexpr Constant tree_damage{"tree_damage", 11,
-                                      "a link of the tree delivered damaged data"};
+inline constexpr Constant dead_link{"dead_link", 10, "a link has not answered for 65,536 ticks"};
 inline constexpr Constant tree_mismatch{
-    "tree_mismatch", 12, "the members of a class gave the tree different operations"};
+    "tree_mismatch", 11, "the members of a class gave the tree different operations"};
 inline constexpr Constant bad_window{
-    "bad_window", 13, "a window of the tree was read when empty, or written when it had no room"};
+    "bad_window", 12, "a window of the tree was read when empty, or written when it had no room"};
 inline constexpr std::array all{
-    none,          no_such_node, bent_deposit,  bad_get,           stale_source,
-    source_bounds, stale_put,    put_bounds,    no_reception_fifo, no_reply_fifo,
-    link_damage,   tree_damage,  tree_mismatch, bad_window};
+    none,          no_such_node,  bent_deposit, bad_get,           stale_source,
+    source_bounds, stale_put,     put_bounds,   no_reception_fifo, no_reply_fifo,
+    dead_link,     tree_mismatch, bad_window};
 inline constexpr Enumeration type{"cause", 4, all, "Why a transfer was refused. It moves no data"};
 }  // namespace cause
 
