@@ -38,6 +38,14 @@ BOOST_AUTO_TEST_CASE(the_suite_passes_over_loopback_among_simulated_ranks) {
       refused_saying(shell("toroid hil bench.toml --replay link.log"), "cannot be replayed"));
 }
 
+BOOST_AUTO_TEST_CASE(a_handler_does_nothing_until_its_interrupt_is_known_to_be_clear) {
+  BOOST_TEST(succeeded(hil("shape = '2x1x1'\n[processes]", "interrupts --log link.log")));
+  const Outcome after_each_clear = shell(
+      R"(toroid hil --show link.log | grep 'from rank 0: data' | grep -v memory_data |
+         grep -A1 -F 'group[0].1' | grep -vF -e 'group[0].1' -e -- | cut -d= -f3 | cut -d' ' -f2- | sort -u)");
+  BOOST_TEST(after_each_clear.output == "read_register node[0].0 value\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_users_own_program_runs_and_its_status_counts) {
   write_file("own.c", R"(#include <mpi.h>
     #include <stdio.h>
