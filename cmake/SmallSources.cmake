@@ -2,10 +2,26 @@
 # copies and searches that it starts. scripts/sizes shows the result.
 set(TOROID_SMALL_SOURCES
   msglayer/stack.cpp
+  msglayer/collectives/bulk/all_to_all.cpp
+  msglayer/collectives/bulk/conveyor.cpp
+  msglayer/collectives/bulk/forest.cpp
+  msglayer/collectives/bulk/pipeline.cpp
+  msglayer/collectives/choice/cost_terms.cpp
+  msglayer/collectives/choice/footprint.cpp
+  msglayer/collectives/choice/selection.cpp
   msglayer/collectives/group.cpp
+  msglayer/collectives/schedules/exchanges.cpp
+  msglayer/collectives/schedules/ring.cpp
+  msglayer/collectives/schedules/trees.cpp
+  msglayer/collectives/team.cpp
   msglayer/core/interrupts.cpp
+  msglayer/dcmf/collectives/geometry.cpp
+  msglayer/dcmf/collectives/global.cpp
+  msglayer/dcmf/collectives/groups.cpp
   msglayer/dcmf/enquiries.cpp
   msglayer/dcmf/many_to_many.cpp
+  msglayer/dcmf/multicast.cpp
+  msglayer/memory/regions.cpp
   msglayer/protocols/early_messages.cpp
   msglayer/protocols/send.cpp
   msglayer/tagged/pipeline.cpp

@@ -16,8 +16,26 @@ struct FirstLine {
 constexpr std::size_t first_bytes = sizeof(FirstLine::data);
 constexpr Header spread{hal::tree_op::spread, 1, true};
 
-std::uint32_t at_most(std::uint32_t lines, std::size_t wanted) {
-  return static_cast<std::uint32_t>(std::min<std::size_t>(lines, wanted));
+/// Moves whole lines until `end`, or until the window allows none. Returns how many more it allows.
+/// The core has no time to spare beside a line a tick, so all that this loop does shows.
+template <typename Allowed, typename Move>
+std::uint32_t stream(std::byte* buffer, std::size_t& moved, std::size_t end, Allowed allowed,
+                     Move move) {
+  std::size_t whole = (end - moved) / line_bytes;
+  std::byte* next = buffer + moved;
+  std::uint32_t lines = allowed();
+  for (; std::size_t{lines} - 1 < whole; lines = allowed()) {
+    move(next, lines);
+    next += std::size_t{lines} * line_bytes;
+    whole -= lines;
+  }
+  if (lines != 0) {
+    move(next, static_cast<std::uint32_t>(whole));
+    next += whole * line_bytes;
+    lines -= static_cast<std::uint32_t>(whole);
+  }
+  moved = static_cast<std::size_t>(next - buffer);
+  return lines;
 }
 
 }  // namespace
@@ -71,32 +89,23 @@ bool Broadcast::receive_first(const Port& port) {
 }
 
 void Broadcast::send_rest(const Port& port) {
-  std::size_t whole = (bytes_ - moved_) / line_bytes;
-  std::uint32_t room = 0;
-  while ((room = port.status().room()) != 0 && whole != 0) {
-    const std::uint32_t lines = at_most(room, whole);
-    port.send(spread, buffer_ + moved_, lines);
-    moved_ += std::size_t{lines} * line_bytes;
-    whole -= lines;
-  }
+  port.set_header(spread);
+  const std::uint32_t room = stream(
+      buffer_, moved_, bytes_, [&] { return port.status().room(); },
+      [&](std::byte* from, std::uint32_t lines) { port.send_more(from, lines); });
   if (room != 0 && moved_ < bytes_) {
     hal::Line line{};
     hal::copy(line.data(), buffer_ + moved_, bytes_ - moved_);
-    port.send(spread, line.data(), 1);
+    port.send_more(line.data(), 1);
     moved_ = bytes_;
   }
 }
 
 void Broadcast::receive_rest(const Port& port) {
   const std::size_t kept = std::min(bytes_, capacity_);
-  std::size_t whole = (kept - std::min(moved_, kept)) / line_bytes;
-  std::uint32_t arrived = 0;
-  while ((arrived = port.status().arrived()) != 0 && whole != 0) {
-    const std::uint32_t lines = at_most(arrived, whole);
-    port.receive(buffer_ + moved_, lines);
-    moved_ += std::size_t{lines} * line_bytes;
-    whole -= lines;
-  }
+  std::uint32_t arrived = stream(
+      buffer_, moved_, std::max(moved_, kept), [&] { return port.status().arrived(); },
+      [&](std::byte* to, std::uint32_t lines) { port.receive(to, lines); });
   for (; arrived != 0 && moved_ < bytes_; --arrived, moved_ += line_bytes) {
     hal::Line line;
     port.receive(line.data(), 1);

@@ -1,7 +1,6 @@
 #include "collective_net/encodings.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "hal/bytes.hpp"
@@ -9,7 +8,7 @@
 namespace toroid::tree {
 namespace {
 
-using Order = Encoded::Order;
+using Order = Encoding::Order;
 
 constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
 constexpr std::uint32_t batch_bytes = sizeof(Codec::Batch);
@@ -96,7 +95,7 @@ struct Placed {
 };
 
 template <typename Way>
-constexpr Encoded::Form form{
+constexpr Encoding::Form form{
     sizeof(typename Way::Element), Way::words,
     [](const Order& order, const void* elements, std::uint32_t* words, std::uint32_t count) {
       for (std::size_t index = 0; index < count; ++index) {
@@ -112,40 +111,53 @@ constexpr Encoded::Form form{
     }};
 
 /// For numbers of 1, 2, 4 and 8 bytes.
-using Forms = std::array<const Encoded::Form*, 4>;
+using Forms = std::array<const Encoding::Form*, 4>;
 
 template <template <typename> class Way, typename Widest = Way<std::uint64_t>>
 constexpr Forms each_width{&form<Way<std::uint8_t>>, &form<Way<std::uint16_t>>,
                            &form<Way<std::uint32_t>>, &form<Widest>};
 
 constexpr Forms keys = each_width<Narrow, Wide<0>>;
-constexpr Forms addends{keys[0], keys[1], nullptr, &form<Wide<1>>};
-constexpr Forms plain{};
+constexpr Forms addends = each_width<Narrow, Wide<1>>;
+
+enum Winner : std::uint8_t { nobody, greatest, least };
 
 struct Recipe {
-  std::uint32_t alu;
   const Forms* forms;
-  bool least_wins = false;
+  std::uint8_t alu;
+  std::uint8_t plain_widths = 0;  ///< The sum of those widths, in bytes, that need no encoding.
+  Winner winner = nobody;
 };
 
 /// In the order of `Reduce`.
-constexpr std::array<Recipe, 11> recipes{{{hal::tree_op::max, &keys},
-                                          {hal::tree_op::max, &keys, true},
-                                          {hal::tree_op::add, &addends},
-                                          {hal::tree_op::bit_and, &each_width<Truth>},
-                                          {hal::tree_op::bit_or, &each_width<Truth>},
-                                          {hal::tree_op::bit_xor, &each_width<Truth>},
-                                          {hal::tree_op::bit_and, &plain},
-                                          {hal::tree_op::bit_or, &plain},
-                                          {hal::tree_op::bit_xor, &plain},
-                                          {hal::tree_op::max, &each_width<Placed>},
-                                          {hal::tree_op::max, &each_width<Placed>, true}}};
+constexpr std::array<Recipe, 11> recipes{{{&keys, hal::tree_op::max, 0, greatest},
+                                          {&keys, hal::tree_op::max, 0, least},
+                                          {&addends, hal::tree_op::add, 4},
+                                          {&each_width<Truth>, hal::tree_op::bit_and},
+                                          {&each_width<Truth>, hal::tree_op::bit_or},
+                                          {&each_width<Truth>, hal::tree_op::bit_xor},
+                                          {&keys, hal::tree_op::bit_and, 15},
+                                          {&keys, hal::tree_op::bit_or, 15},
+                                          {&keys, hal::tree_op::bit_xor, 15},
+                                          {&each_width<Placed>, hal::tree_op::max, 0, greatest},
+                                          {&each_width<Placed>, hal::tree_op::max, 0, least}}};
 
-Order order_of(Number number, bool least_wins) {
-  const std::uint64_t sign = std::uint64_t{1} << (8 * number.bytes - 1);
-  return {(number.kind == Number::Kind::natural ? 0 : sign) ^ (least_wins ? UINT64_MAX : 0),
-          number.kind == Number::Kind::real ? sign - 1 : 0};
-}
+/// By `Winner`, kind of number and width. Only the maximum cares for order.
+constexpr auto orders = [] {
+  std::array<std::array<std::array<Order, 4>, 4>, 3> table{};
+  for (const Winner winner : {greatest, least}) {
+    for (const Number::Kind kind :
+         {Number::Kind::natural, Number::Kind::integer, Number::Kind::real}) {
+      for (unsigned width = 0; width < 4; ++width) {
+        const std::uint64_t sign = std::uint64_t{1} << ((8U << width) - 1);
+        table[winner][static_cast<unsigned>(kind)][width] = {
+            (kind == Number::Kind::natural ? 0 : sign) ^ (winner == least ? UINT64_MAX : 0),
+            kind == Number::Kind::real ? sign - 1 : 0};
+      }
+    }
+  }
+  return table;
+}();
 
 std::size_t words_for(std::size_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }
 
@@ -156,22 +168,53 @@ std::size_t bytes_of_batch(std::size_t all_bytes, std::size_t first_word) {
 
 }  // namespace
 
-Encoded::Encoded(Reduce op, Number number, const Vectors& vectors)
+[[gnu::always_inline]] inline Encoding::Encoding(Reduce op, Number number) {
+  const Recipe& recipe = recipes[static_cast<unsigned>(op)];
+  const auto width = static_cast<unsigned>(31 - __builtin_clz(number.bytes));
+  alu = recipe.alu;
+  form = (*recipe.forms)[width];
+  order = &orders[recipe.winner][static_cast<unsigned>(number.kind)][width];
+  is_plain = (recipe.plain_widths & number.bytes) != 0;
+}
+
+EncodedLine::EncodedLine(Reduce op, Number number, const Vectors& vectors)
+    : encoding_{op, number},
+      output_{vectors.output},
+      count_{static_cast<std::uint32_t>(vectors.count)} {
+  encoding_.form->encode(*encoding_.order, vectors.input, line_.data(), count_);
+}
+
+Progress EncodedLine::advance(const Port& port) {
+  const Status status = port.status();
+  if (sent_) {
+    if (status.arrived() == 0) {
+      return Progress::none;
+    }
+    port.receive(line_.data(), 1);
+    encoding_.form->decode(*encoding_.order, line_.data(), output_, count_);
+    return Progress::done;
+  }
+  if (status.room() == 0) {
+    return Progress::none;
+  }
+  port.send({encoding_.alu, encoding_.form->operand_words, output_ == nullptr}, line_.data(), 1);
+  sent_ = true;
+  return output_ == nullptr ? Progress::done : Progress::none;
+}
+
+[[gnu::cold]] Encoded::Encoded(Reduce op, Number number, const Vectors& vectors)
     : input_{static_cast<const std::byte*>(vectors.input)},
       output_{static_cast<std::byte*>(vectors.output)},
-      bytes_{vectors.count * number.bytes} {
-  const Recipe& recipe = recipes[static_cast<unsigned>(op)];
-  form_ = (*recipe.forms)[static_cast<unsigned>(std::countr_zero(number.bytes))];
-  if (recipe.alu == hal::tree_op::max) {
-    order_ = order_of(number, recipe.least_wins);
-  }
-  combine_.start(recipe.alu, form_ != nullptr ? form_->operand_words : 1,
-                 form_ != nullptr ? vectors.count : words_for(bytes_), output_ == nullptr);
+      bytes_{vectors.count * number.bytes},
+      encoding_{op, number} {
+  combine_.start(encoding_.alu, encoding_.is_plain ? 1 : encoding_.form->operand_words,
+                 encoding_.is_plain ? words_for(bytes_) : vectors.count, output_ == nullptr);
 }
 
 const void* Encoded::encode(std::size_t first, std::uint32_t count, std::uint32_t* staging) {
-  if (form_ != nullptr) {
-    form_->encode(order_, input_ + first * form_->element_bytes, staging, count);
+  if (!encoding_.is_plain) {
+    encoding_.form->encode(*encoding_.order, input_ + first * encoding_.form->element_bytes,
+                           staging, count);
     return staging;
   }
   const std::size_t bytes = bytes_of_batch(bytes_, first);
@@ -183,19 +226,21 @@ const void* Encoded::encode(std::size_t first, std::uint32_t count, std::uint32_
 }
 
 void* Encoded::landing(std::size_t first) {
-  const bool fits = form_ == nullptr && bytes_of_batch(bytes_, first) == batch_bytes;
+  const bool fits = encoding_.is_plain && bytes_of_batch(bytes_, first) == batch_bytes;
   return fits ? output_ + first * word_bytes : nullptr;
 }
 
 void Encoded::decode(std::size_t first, std::uint32_t count, std::uint32_t* results) {
-  if (form_ != nullptr) {
-    form_->decode(order_, results, output_ + first * form_->element_bytes, count);
+  if (!encoding_.is_plain) {
+    encoding_.form->decode(*encoding_.order, results,
+                           output_ + first * encoding_.form->element_bytes, count);
   } else {
     hal::copy(output_ + first * word_bytes, results, bytes_of_batch(bytes_, first));
   }
 }
 
-Gather::Gather(void* all, std::size_t all_bytes, std::size_t own_offset, std::size_t own_bytes)
+[[gnu::cold]] Gather::Gather(void* all, std::size_t all_bytes, std::size_t own_offset,
+                             std::size_t own_bytes)
     : all_{static_cast<std::byte*>(all)},
       all_bytes_{all_bytes},
       own_start_{own_offset},

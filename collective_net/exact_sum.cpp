@@ -105,7 +105,7 @@ void ExactSum::survey(std::uint32_t* line) const {
   }
 }
 
-void ExactSum::fit_window(const std::uint32_t* line) {
+[[gnu::cold]] void ExactSum::fit_window(const std::uint32_t* line) {
   tally_words_ = line[any_special] != 0 ? tallies : 0;
   lowest_word_ = std::min(~line[lowest_inverted], line[highest]) / word_bits;
   const std::uint32_t end = (line[highest] + reach() + word_bits - 1) / word_bits;

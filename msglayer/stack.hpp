@@ -1,6 +1,7 @@
 // All of one rank's message layer. It hangs from the HAL's per-rank pointer.
 #pragma once
 
+#include "collectives/team.hpp"
 #include "core/interrupts.hpp"
 #include "protocols/early_messages.hpp"
 #include "tagged/withdrawals.hpp"
@@ -21,6 +22,7 @@ struct Stack {
   Mailbox mailbox{engine};
   Withdrawals withdrawals{mailbox};
   Interrupts interrupts{engine};
+  Commons commons;
   mpi::Library* mpi = nullptr;
   bool mpi_finalized = false;
   dcmf::Messager* dcmf = nullptr;

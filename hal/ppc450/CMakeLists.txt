@@ -5,7 +5,7 @@ target_link_libraries(toroid_hal INTERFACE toroid_ppc450_abi)
 
 # The firmware is compiled once, and linked with any kernel. label.cpp must come first.
 function(add_kernel kind)
-  set(shared label.cpp copy.S windows.cpp)
+  set(shared label.cpp copy.S windows.S)
   list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
   add_library(toroid-${kind} STATIC ${shared} ${ARGN})
   target_compile_definitions(toroid-${kind} PRIVATE TOROID_KIND=${kind})

@@ -1,72 +1,161 @@
 #include "collectives/collective.hpp"
 
-#include "stack.hpp"
+#include "collectives/bulk/all_to_all.hpp"
+#include "collectives/bulk/pipeline.hpp"
+#include "collectives/schedules/on_tree.hpp"
+#include "collectives/schedules/ring.hpp"
+#include "collectives/schedules/trees.hpp"
 
 namespace toroid::msg {
+namespace {
 
-Collective::Collective(Team& team, Completion done)
-    : team_{team},
-      done_{done},
-      executor_{team.stack_.mailbox, team.group_, team.context_,
-                static_cast<std::int32_t>(team.started_++ & INT32_MAX)} {}
-
-BlockPool& Collective::pool() const { return team_.stack_.engine.pool(); }
-
-void Collective::barrier() { start<DisseminationBarrier>(); }
-
-void Collective::broadcast(std::uint32_t root, void* buffer, std::size_t bytes) {
-  start<BinomialBroadcast>(team_.group(), root, buffer, bytes);
+Reduction with_output(Reduction reduction, void* output) {
+  reduction.output = output;
+  return reduction;
 }
 
-void Collective::reduce(std::uint32_t root, const Reduction& reduction) {
-  start<BinomialReduce>(pool(), root, reduction);
+}  // namespace
+
+// Those marked cold are compiled for size: their own cost is lost beside what they start.
+
+[[gnu::cold]] void Collective::start_barrier(bool entered) {
+  Team& team = executor_.team();
+  const bool by_default = algorithm_ == Algorithm::automatic;
+  if (pick({CollectiveKind::barrier, 0}) != Algorithm::tree) {
+    executor_.push_new<DisseminationBarrier>();
+  } else if (team.port && team.port->has_interrupts()) {
+    team.barriers_by_interrupt = by_default;
+    executor_.push_on_tree<InterruptBarrier>(entered);
+  } else {
+    push_combining_barrier(executor_);
+  }
+  executor_.start();
+}
+
+void Collective::broadcast(std::uint32_t root, void* buffer, std::size_t bytes) {
+  Team& team = executor_.team();
+  const Algorithm chosen = pick({CollectiveKind::broadcast, bytes, root});
+  if (chosen == Algorithm::tree) {
+    executor_.push_on_tree<TreeBroadcast>(executor_, root, buffer, bytes);
+    executor_.start_on_tree();
+  } else if (chosen == Algorithm::binomial) {
+    start<BinomialBroadcast>(team.group(), root, buffer, bytes);
+  } else if (chosen != Algorithm::rectangle && bytes <= longest_relayed) {
+    start<RelayedBroadcast>(team, chosen, root, buffer, bytes);
+  } else {
+    start<Pipeline>(team, chosen, root, Reduction{nullptr, 0, bytes, nullptr, buffer});
+  }
+}
+
+[[gnu::cold]] void Collective::push_allreduce(const Reduction& reduction) {
+  if (algorithm_ == Algorithm::tree) {
+    push_tree_reduction(executor_, reduction, reduction.output);
+  } else if (algorithm_ == Algorithm::doubling) {
+    executor_.push_new<DoublingAllreduce>(executor_, reduction);
+  } else if (algorithm_ == Algorithm::ring) {
+    executor_.push_new<RingAllreduce>(executor_, reduction);
+  } else {
+    executor_.push_new<Pipeline>(executor_.team(), algorithm_, 0U, reduction);
+  }
+}
+
+[[gnu::cold]] void Collective::reduce(std::uint32_t root, const Reduction& reduction) {
+  const bool is_root = executor_.group().self == root;
+  const Algorithm chosen = pick({CollectiveKind::reduce, reduction.bytes, 0, &reduction});
+  if (chosen == Algorithm::binomial) {
+    executor_.push_new<BinomialReduce>(executor_, root, reduction);
+  } else if (is_root) {
+    push_allreduce(reduction);
+  } else {
+    push_allreduce(with_output(
+        reduction, chosen == Algorithm::tree ? nullptr : executor_.borrow(reduction.bytes)));
+  }
+  executor_.start();
 }
 
 void Collective::allreduce(const Reduction& reduction) {
-  start<DoublingAllreduce>(pool(), team_.group(), reduction);
+  if (pick({CollectiveKind::allreduce, reduction.bytes, 0, &reduction}) == Algorithm::tree) {
+    push_tree_reduction(executor_, reduction, reduction.output);
+    return executor_.start_on_tree();
+  }
+  push_allreduce(reduction);
+  executor_.start();
 }
 
-void Collective::scan(const Reduction& reduction) { start<DoublingScan>(pool(), reduction, true); }
-
-void Collective::exscan(const Reduction& reduction) {
-  start<DoublingScan>(pool(), reduction, false);
+[[gnu::cold]] void Collective::scan(const Reduction& reduction) {
+  start<DoublingScan>(executor_, reduction, true);
 }
 
-void Collective::reduce_scatter(const Reduction& whole, const Blocks& shares) {
-  start<ReduceScatter>(pool(), team_.group(), whole, shares.counts);
+[[gnu::cold]] void Collective::exscan(const Reduction& reduction) {
+  start<DoublingScan>(executor_, reduction, false);
 }
 
-void Collective::found(Team* /*child*/) { barrier(); }
+[[gnu::cold]] void Collective::reduce_scatter(const Reduction& whole, const Blocks& shares) {
+  const Group& group = executor_.group();
+  const std::size_t extent = whole.count == 0 ? 0 : whole.bytes / whole.count;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  for (std::uint32_t member = 0; member <= group.self; ++member) {
+    offset += bytes;
+    bytes = extent * (shares.counts != nullptr ? static_cast<std::size_t>(shares.counts[member])
+                                               : whole.count / group.size);
+  }
+  std::byte* const all = executor_.borrow(whole.bytes);
+  executor_.push_new<CopyOut>(whole.output, all + offset, bytes);
+  allreduce(with_output(whole, all));
+}
 
-void Collective::gather(std::uint32_t root, const void* own, std::size_t own_bytes,
-                        const Blocks& all) {
+[[gnu::cold]] void Collective::found(Team* child) {
+  if (child != nullptr && child->group().size > 1 && !child->port) {
+    // The look at every member is paid for here, and not in some later collective's time.
+    static_cast<void>(child->footprint());
+    executor_.work_for(*child);
+    executor_.push_new<Founding>(*child);
+  }
+  executor_.start();
+}
+
+[[gnu::cold]] void Collective::gather(std::uint32_t root, const void* own, std::size_t own_bytes,
+                                      const Blocks& all) {
   start<Star>(Star::Flow::to_root, root, all, const_cast<void*>(own), own_bytes);
 }
 
-void Collective::scatter(std::uint32_t root, const Blocks& all, void* own, std::size_t own_bytes) {
+[[gnu::cold]] void Collective::scatter(std::uint32_t root, const Blocks& all, void* own,
+                                       std::size_t own_bytes) {
   start<Star>(Star::Flow::from_root, root, all, own, own_bytes);
 }
 
-void Collective::allgather(const Blocks& all) {
-  if (all.counts == nullptr) {
-    start<DoublingAllgather>(all.base, all.bytes_of(0));
+[[gnu::cold]] void Collective::allgather(const Blocks& all) {
+  const Group& group = executor_.group();
+  const std::size_t bytes = all.bytes_of(0);
+  const Algorithm chosen =
+      pick({CollectiveKind::allgather, bytes, 0, nullptr, all.counts == nullptr});
+  if (chosen == Algorithm::tree) {
+    executor_.push_on_tree<TreeTrip<tree::Gather>>(all.base, group.size * bytes, group.self * bytes,
+                                                   bytes);
+    executor_.start();
+  } else if (chosen == Algorithm::doubling) {
+    start<DoublingAllgather>(all.base, bytes);
   } else {
     start<RingAllgather>(all);
   }
 }
 
-void Collective::alltoall(const Blocks& outgoing, const Blocks& incoming) {
-  start<ShiftedAlltoall>(outgoing, incoming);
+[[gnu::cold]] void Collective::alltoall(const Blocks& outgoing, const Blocks& incoming) {
+  const bool is_regular = outgoing.counts == nullptr && incoming.counts == nullptr;
+  const Algorithm chosen = pick(
+      {CollectiveKind::alltoall, is_regular ? outgoing.bytes_of(0) : 0, 0, nullptr, is_regular});
+  if (chosen == Algorithm::axes) {
+    start<AxesAlltoall>(executor_.team(), outgoing, incoming);
+  } else if (chosen == Algorithm::direct) {
+    start<DirectAlltoall>(executor_.team(), outgoing, incoming);
+  } else {
+    start<ShiftedAlltoall>(outgoing, incoming);
+  }
 }
 
-void Collective::alltoall_in_place(const Blocks& blocks) {
-  start<PairwiseSwap>(pool(), team_.group(), blocks);
-}
-
-hal::Waiting Collective::waiting(const char* call) const {
-  hal::Waiting note = executor_.laggard().waiting(call);
-  note.tag = hal::Waiting::unknown;
-  return note;
+[[gnu::cold]] void Collective::alltoall_in_place(const Blocks& blocks) {
+  start<PairwiseSwap>(executor_, blocks);
 }
 
 }  // namespace toroid::msg

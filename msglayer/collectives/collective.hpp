@@ -2,45 +2,31 @@
 // `Engine::advance`. The members of a team start its collectives in the same order.
 #pragma once
 
-#include <variant>
-
-#include "collectives/exchanges.hpp"
-#include "collectives/trees.hpp"
+#include "collectives/choice/selection.hpp"
+#include "collectives/schedules/exchanges.hpp"
 
 namespace toroid::msg {
-
-struct Stack;
-
-/// A group that runs collectives. It stays in place, and outlives them.
-class Team {
- public:
-  /// This rank must be a member. `group` outlives the team, and no other team has its `context`.
-  Team(Stack& stack, const Group& group, Context context)
-      : stack_{stack}, group_{group}, context_{context} {}
-  Team(const Team&) = delete;
-  Team& operator=(const Team&) = delete;
-  ~Team() = default;
-
-  [[nodiscard]] const Group& group() const { return group_; }
-
- private:
-  friend class Collective;
-
-  Stack& stack_;
-  const Group& group_;
-  Context context_;
-  std::uint32_t started_ = 0;
-};
 
 /// The caller owns it, calls one of the starting functions once, and keeps it in place until it has
 /// finished. Buffers and arrays must last as long.
 class Collective {
  public:
   /// If `done` has a function, that is called at the end, even if the end comes at once. It may
-  /// destroy this.
-  explicit Collective(Team& team, Completion done = {});
+  /// destroy this. Every member must prefer the same algorithm, which is used if it can serve.
+  explicit Collective(Team& team, Completion done = {}, Algorithm preferred = Algorithm::automatic)
+      : algorithm_{preferred}, executor_{team, done} {}
 
-  void barrier();
+  /// The signal is raised first, and the rest is done while it travels.
+  void barrier() {
+    Team& team = executor_.team();
+    const bool at_once =
+        hal::all_zero(!team.barriers_by_interrupt, !team.tree_is_free(), algorithm_);
+    if (at_once) [[likely]] {
+      team.port->enter_barrier();  // NOLINT(bugprone-unchecked-optional-access)
+    }
+    start_barrier(at_once);
+  }
+
   void broadcast(std::uint32_t root, void* buffer, std::size_t bytes);
   void reduce(std::uint32_t root, const Reduction& reduction);
   void allreduce(const Reduction& reduction);
@@ -64,13 +50,9 @@ class Collective {
   void alltoall(const Blocks& outgoing, const Blocks& incoming);
   void alltoall_in_place(const Blocks& blocks);
 
-  /// Gives new teams what they need to use the tree. Every member passes the team that it has just
-  /// joined, or null; those teams are disjoint. A team starts nothing until this has finished. One
-  /// that is never founded works without the tree, unless it has every rank.
+  /// Gets a class of the tree for a new team, if one is free. Each member passes the team that it
+  /// has just joined, or null. That team starts nothing else until this has finished.
   void found(Team* child);
-
-  /// Runs a schedule of the caller's own, in turn with the team's other collectives.
-  void run(Schedule& schedule) { executor_.start(schedule, done_); }
 
   [[nodiscard]] bool finished() const { return executor_.finished(); }
 
@@ -78,23 +60,27 @@ class Collective {
   [[nodiscard]] const Transfer* overrun() const { return executor_.overrun(); }
 
   /// What to tell the kernel while it is unfinished.
-  [[nodiscard]] hal::Waiting waiting(const char* call) const;
+  [[nodiscard]] hal::Waiting waiting(const char* call) const { return executor_.waiting(call); }
+
+  /// What it was started with, if it is of a kind that has a choice.
+  [[nodiscard]] Algorithm algorithm() const { return algorithm_; }
 
  private:
-  template <typename Chosen, typename... Arguments>
-  void start(Arguments&&... arguments) {
-    run(schedule_.emplace<Chosen>(std::forward<Arguments>(arguments)...));
+  Algorithm pick(const Errand& errand) {
+    return algorithm_ = choose(executor_.team(), errand, algorithm_);
   }
 
-  [[nodiscard]] BlockPool& pool() const;
+  void start_barrier(bool entered);
+  void push_allreduce(const Reduction& reduction);
 
-  Team& team_;
-  Completion done_;
+  template <typename Chosen, typename... Arguments>
+  void start(Arguments&&... arguments) {
+    executor_.push_new<Chosen>(std::forward<Arguments>(arguments)...);
+    executor_.start();
+  }
+
+  Algorithm algorithm_;
   Executor executor_;
-  std::variant<DisseminationBarrier, BinomialBroadcast, BinomialReduce, DoublingAllreduce,
-               DoublingScan, ReduceScatter, DoublingAllgather, Star, RingAllgather, ShiftedAlltoall,
-               PairwiseSwap>
-      schedule_;
 };
 
 }  // namespace toroid::msg

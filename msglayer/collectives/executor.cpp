@@ -15,34 +15,53 @@ std::uint32_t message_length(std::size_t bytes) {
 
 }  // namespace
 
-void Executor::start(Schedule& schedule, Completion done) {
-  done_ = done;
-  schedule_ = &schedule;
-  run_rounds();
+void Executor::run_rounds() {
+  while (schedule_ != nullptr) {
+    if (!schedule_->next_round(*this)) {
+      schedule_ = schedule_->below_;
+    } else if (unfinished_ != 0) {
+      return;
+    } else if (started_ != 0) {
+      check_transfers();
+    }
+  }
+  while (borrowings_ != 0) {
+    const Borrowed& last = borrowed_[--borrowings_];
+    team_->engine().pool().give(last.memory, last.bytes);
+  }
+  if (done.function != nullptr) {
+    done();
+  }
 }
 
-void Executor::run_rounds() {
-  while (unfinished_ == 0) {
-    for (unsigned index = 0; index < started_; ++index) {
-      const Transfer& transfer = transfers_[index];
-      if (transfer.is_receive && transfer.bytes > transfer.capacity) [[unlikely]] {
-        overrun_ = &transfer;
-      }
-    }
-    started_ = 0;
-    if (overrun_ != nullptr || !schedule_->next_round(*this)) {
+void Executor::check_transfers() {
+  for (const Transfer& transfer : std::span{transfers_}.first(std::exchange(started_, 0))) {
+    if (transfer.bytes > transfer.capacity) [[unlikely]] {
+      overrun_ = &transfer;
       schedule_ = nullptr;
-      if (done_.function != nullptr) {
-        done_();
-      }
-      return;
     }
   }
 }
 
+void Executor::note_overrun(std::uint32_t from, std::size_t bytes, std::size_t capacity) {
+  Transfer& record = transfers_[0];
+  overrun_ = &record;
+  record.label.source = static_cast<std::int32_t>(from);
+  record.bytes = bytes;
+  record.capacity = capacity;
+}
+
+std::byte* Executor::borrow(std::size_t bytes) {
+  auto* const memory = static_cast<std::byte*>(team_->engine().pool().take(bytes));
+  borrowed_[borrowings_++] = {memory, bytes};
+  return memory;
+}
+
 void Executor::transfer_finished() {
-  --unfinished_;
-  run_rounds();
+  if (--unfinished_ == 0) {
+    check_transfers();
+    run_rounds();
+  }
 }
 
 Transfer& Executor::next_transfer() {
@@ -53,21 +72,67 @@ Transfer& Executor::next_transfer() {
 
 void Executor::send(std::uint32_t to, const void* data, std::size_t bytes) {
   Transfer& transfer = next_transfer();
-  const Label label{context_, static_cast<std::int32_t>(group_.self), tag_};
-  mailbox_.send(transfer, group_.rank_of(to), label, data, message_length(bytes),
-                SendMode::standard);
+  const Label label{team_->context_, static_cast<std::int32_t>(group().self), tag_};
+  team_->mailbox_.send(transfer, group().rank_of(to), label, data, message_length(bytes),
+                       SendMode::standard);
   unfinished_ += transfer.finished ? 0 : 1;
 }
 
 void Executor::receive(std::uint32_t from, void* buffer, std::size_t bytes) {
   Transfer& transfer = next_transfer();
-  mailbox_.receive(transfer, {context_, static_cast<std::int32_t>(from), tag_}, buffer,
-                   message_length(bytes));
+  team_->mailbox_.receive(transfer, {team_->context_, static_cast<std::int32_t>(from), tag_},
+                          buffer, message_length(bytes));
   unfinished_ += transfer.finished ? 0 : 1;
 }
 
-const Transfer& Executor::laggard() const {
-  return *std::ranges::find(transfers_, false, &Transfer::finished);
+/// Goes on until only an event could help, so that an interrupt handler can take over from there.
+[[gnu::always_inline]] inline Progress Executor::advance_schedule() {
+  Progress so_far = Progress::none;
+  for (Progress last{}; (last = schedule_->advance()) != Progress::done; so_far = last) {
+    if (last == Progress::none) {
+      team_->engine().watch(*this);
+      return so_far;
+    }
+  }
+  unfinished_ = 0;
+  if (std::exchange(on_tree_, false)) {
+    schedule_ = schedule_->below_;
+    team_->tree_busy_ = !team_->waiting_for_tree_.empty();
+    if (team_->tree_busy_) [[unlikely]] {
+      team_->engine().watch(team_->waiting_for_tree_.pop_front());
+    }
+  }
+  return Progress::done;
+}
+
+void Executor::attend() {
+  unfinished_ = 1;
+  step = resume_attending;
+  advance_schedule();
+}
+
+[[gnu::cold]] void Executor::wait_for_tree() {
+  unfinished_ = 1;
+  step = resume_attending;
+  team_->waiting_for_tree_.push_back(*this);
+}
+
+bool Executor::resume_attending(Engine& /*engine*/, Operation& operation) {
+  auto& self = static_cast<Executor&>(operation);
+  const Progress progress = self.advance_schedule();
+  if (progress != Progress::done) {
+    return progress != Progress::none;
+  }
+  if (!hal::all_zero(self.schedule_, self.borrowings_, self.done.function)) {
+    self.run_rounds();
+  }
+  return true;
+}
+
+[[gnu::cold]] hal::Waiting Executor::waiting_for_transfer(const char* call) const {
+  hal::Waiting note = std::ranges::find(transfers_, false, &Transfer::finished)->waiting(call);
+  note.tag = hal::Waiting::unknown;
+  return note;
 }
 
 }  // namespace toroid::msg

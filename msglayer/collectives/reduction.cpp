@@ -1,5 +1,6 @@
 #include "collectives/reduction.hpp"
 
+#include <array>
 #include <functional>
 #include <type_traits>
 
@@ -49,15 +50,28 @@ struct WrappingProduct {
 };
 
 template <typename Value, typename Apply>
-void combine(const void* left, const void* right, void* result, std::size_t count) {
+[[gnu::always_inline]] inline void apply_to_each(const void* left, const void* right, void* result,
+                                                 std::size_t count) {
   for (std::size_t index = 0; index < count; ++index) {
     static_cast<Value*>(result)[index] = static_cast<Value>(
         Apply{}(static_cast<const Value*>(left)[index], static_cast<const Value*>(right)[index]));
   }
 }
 
+template <typename Value, typename Apply>
+void combine(const void* left, const void* right, void* result, std::size_t count) {
+  apply_to_each<Value, Apply>(left, right, result, count);
+}
+
+/// Compiled for size: programs seldom give these long vectors.
+template <typename Value, typename Apply>
+[[gnu::cold]] void combine_few(const void* left, const void* right, void* result,
+                               std::size_t count) {
+  apply_to_each<Value, Apply>(left, right, result, count);
+}
+
 template <typename Value>
-Combine ordering(Operator op) {
+constexpr Combine ordering(Operator op) {
   if (op == Operator::max) {
     return combine<Value, Greatest>;
   }
@@ -65,34 +79,34 @@ Combine ordering(Operator op) {
 }
 
 template <typename Value, typename Location = int>
-Combine located(Operator op) {
+constexpr Combine located(Operator op) {
   if (op == Operator::max_location) {
-    return combine<Located<Value, Location>, Greatest>;
+    return combine_few<Located<Value, Location>, Greatest>;
   }
-  return op == Operator::min_location ? combine<Located<Value, Location>, Least> : nullptr;
+  return op == Operator::min_location ? combine_few<Located<Value, Location>, Least> : nullptr;
 }
 
 template <typename Value, typename Product = std::multiplies<>>
-Combine arithmetic(Operator op) {
+constexpr Combine arithmetic(Operator op) {
   if (op == Operator::sum) {
     return combine<Value, std::plus<>>;
   }
-  return op == Operator::product ? combine<Value, Product> : nullptr;
+  return op == Operator::product ? combine_few<Value, Product> : nullptr;
 }
 
 template <typename Bits>
-Combine logical(Operator op) {
+constexpr Combine logical(Operator op) {
   if (op == Operator::logical_and) {
-    return combine<Bits, std::logical_and<>>;
+    return combine_few<Bits, std::logical_and<>>;
   }
   if (op == Operator::logical_or) {
-    return combine<Bits, std::logical_or<>>;
+    return combine_few<Bits, std::logical_or<>>;
   }
-  return op == Operator::logical_xor ? combine<Bits, LogicalXor> : nullptr;
+  return op == Operator::logical_xor ? combine_few<Bits, LogicalXor> : nullptr;
 }
 
 template <typename Bits>
-Combine bitwise(Operator op) {
+constexpr Combine bitwise(Operator op) {
   if (op == Operator::bit_and) {
     return combine<Bits, std::bit_and<>>;
   }
@@ -102,12 +116,14 @@ Combine bitwise(Operator op) {
   return op == Operator::bit_xor ? combine<Bits, std::bit_xor<>> : nullptr;
 }
 
-Combine either(Combine first, Combine second) { return first != nullptr ? first : second; }
+constexpr Combine either(Combine first, Combine second) {
+  return first != nullptr ? first : second;
+}
 
 /// Unsigned arithmetic wraps where signed would overflow, and gives the same bits where it would
 /// not.
 template <typename Value>
-Combine integer(Operator op) {
+constexpr Combine integer(Operator op) {
   using Bits = std::make_unsigned_t<Value>;
   return either(either(ordering<Value>(op), arithmetic<Bits, WrappingProduct>(op)),
                 either(logical<Bits>(op), bitwise<Bits>(op)));
@@ -115,13 +131,11 @@ Combine integer(Operator op) {
 
 /// MPI does not ask for logical operators on these, but programs written for MPICH use them.
 template <typename Value>
-Combine real(Operator op) {
+constexpr Combine real(Operator op) {
   return either(either(ordering<Value>(op), arithmetic<Value>(op)), logical<Value>(op));
 }
 
-}  // namespace
-
-Combine combiner_for(Operator op, Element element) {
+constexpr Combine find_combiner(Operator op, Element element) {
   switch (element) {
     case Element::opaque:
       return nullptr;
@@ -175,6 +189,25 @@ Combine combiner_for(Operator op, Element element) {
       return located<double, double>(op);
   }
   return nullptr;
+}
+
+constexpr unsigned operators = static_cast<unsigned>(Operator::min_location) + 1;
+constexpr unsigned elements = static_cast<unsigned>(Element::double_double) + 1;
+
+constexpr auto combiners = [] {
+  std::array<std::array<Combine, operators>, elements> table{};
+  for (unsigned element = 0; element < elements; ++element) {
+    for (unsigned op = 0; op < operators; ++op) {
+      table[element][op] = find_combiner(static_cast<Operator>(op), static_cast<Element>(element));
+    }
+  }
+  return table;
+}();
+
+}  // namespace
+
+Combine combiner_for(Operator op, Element element) {
+  return combiners[static_cast<unsigned>(element)][static_cast<unsigned>(op)];
 }
 
 }  // namespace toroid::msg

@@ -55,12 +55,29 @@ unsigned Engine::receive_rest_of_message() {
   return events;
 }
 
+[[gnu::noinline]] unsigned Engine::advance_watched() {
+  work_ &= ~watched_work;
+  unsigned events = 0;
+  for (Operation* next = watched_.take_all(); next != nullptr;) {
+    Operation& operation = *std::exchange(next, next->next);
+    events += operation.step(*this, operation) ? 1U : 0U;
+  }
+  return events;
+}
+
 unsigned Engine::advance_work() {
-  // Counters are read first and acted on last, so a get never finishes before an earlier send.
-  const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
-  unsigned events = advance_outlets();
-  events += advance_counters(landed);
-  return events + call_completions();
+  // A rank that waits in a collective has no other work, and should not pay for a look at it.
+  return work_ == watched_work ? advance_watched() : [this]() __attribute__((noinline)) {
+    // Counters are read first and acted on last, so a get never finishes before an earlier send.
+    const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
+    unsigned events = advance_outlets();
+    events += advance_counters(landed);
+    if ((work_ & watched_work) != 0) {
+      events += advance_watched();
+    }
+    return events + call_completions();
+  }
+  ();
 }
 
 inline unsigned Engine::advance_outlets() {

@@ -104,6 +104,13 @@ class Engine {
     work_ |= counter_work;
   }
 
+  /// For work in hardware that the engine knows nothing of. `operation.step` is called once, from
+  /// the next `advance`, and returns whether anything happened. It may ask to be watched again.
+  void watch(Operation& operation) {
+    watched_.push_back(operation);
+    work_ |= watched_work;
+  }
+
   /// Its completion will be called from `advance`.
   void finish(Operation& operation) {
     finished_.push_back(operation);
@@ -144,6 +151,7 @@ class Engine {
   static constexpr std::uint32_t outlet_work = (1U << layout::ways) - 1;
   static constexpr std::uint32_t counter_work = 1U << layout::ways;
   static constexpr std::uint32_t finished_work = counter_work << 1;
+  static constexpr std::uint32_t watched_work = finished_work << 1;
 
   /// By wire::Type. Each returns whether its packet ended a message.
   static const std::array<bool (*)(Engine&, const dma::Packet&), 5> receivers;
@@ -175,6 +183,7 @@ class Engine {
   void advance_or_sleep(const hal::Waiting& note);
 
   unsigned advance_work();
+  unsigned advance_watched();
   unsigned advance_outlets();
   unsigned advance_counters(std::uint32_t landed);
   unsigned call_completions();
@@ -193,6 +202,7 @@ class Engine {
   Peers peers_;
   GetCounters counters_;
   Chain<Operation> finished_;
+  Chain<Operation> watched_;
   PinCache pins_;
   std::array<const Handler*, most_handlers> handlers_;
 };

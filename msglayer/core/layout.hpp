@@ -18,6 +18,9 @@ inline constexpr unsigned ways = on_node + 1;
 [[nodiscard]] constexpr dma::InjectionFifoId reply_fifo(unsigned core, unsigned way) {
   return dma::injection_fifo(core, ways + way);
 }
+[[nodiscard]] constexpr dma::InjectionFifoId conveyor_fifo(unsigned core, unsigned way) {
+  return dma::injection_fifo(core, 2 * ways + way);
+}
 [[nodiscard]] constexpr dma::ReceptionFifoId inbox(unsigned core) {
   return dma::reception_fifo(core, 0);
 }
@@ -33,8 +36,15 @@ inline constexpr unsigned get_counters = 32;
   return dma::counter(core, get_counters);
 }
 
+/// The last few are the windows of long collectives.
+inline constexpr unsigned conveyor_counters = 3;
+[[nodiscard]] constexpr dma::CounterId conveyor_counter(unsigned core, unsigned index) {
+  return dma::counter(core, hal::size::counters - conveyor_counters + index);
+}
+
 /// The rest, of both kinds, each guard a memory region.
-inline constexpr unsigned region_counters = hal::size::counters - get_counters - 1;
+inline constexpr unsigned region_counters =
+    hal::size::counters - get_counters - 1 - conveyor_counters;
 [[nodiscard]] constexpr dma::CounterId region_counter(unsigned core, unsigned index) {
   return dma::counter(core, get_counters + 1 + index);
 }

@@ -6,11 +6,7 @@
 namespace toroid::dcmf {
 
 Messager::Messager(msg::Stack& started)
-    : stack{started},
-      engine{started.engine},
-      regions{engine.job()},
-      sequencer{engine},
-      world{msg::Rank{0}, engine.job().ranks, engine.job().rank} {
+    : stack{started}, engine{started.engine}, regions{engine.job()}, sequencer{engine} {
   stack.early_messages.set_handler(msg::Dispatch::confirmation, sequencer.handler());
   msg::show_protocols(engine.job(), "DCMF, less any msginfo", 0);
 }

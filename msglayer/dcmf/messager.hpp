@@ -5,7 +5,6 @@
 
 #include <new>
 
-#include "collectives/group.hpp"
 #include "dcmf/order.hpp"
 #include "memory/regions.hpp"
 #include "stack.hpp"
@@ -13,6 +12,8 @@
 namespace toroid::dcmf {
 
 inline constexpr unsigned most_quads = 7;
+
+class Geometry;
 
 class Messager {
  public:
@@ -38,10 +39,7 @@ class Messager {
   unsigned critical_depth = 0;
   bool masked_before_critical = false;
 
-  msg::Group world;
-  msg::Backlog collectives;  ///< Those that wait for the one that is running.
-  bool collective_running = false;
-  std::uint32_t collectives_started = 0;
+  Geometry* world = nullptr;  ///< Of the global collectives.
 
  private:
   explicit Messager(msg::Stack& started);
@@ -61,7 +59,12 @@ struct Registration {
     many_to_many,
     barrier,
     broadcast,
-    allreduce
+    allreduce,
+    group_barrier,
+    group_broadcast,
+    group_reduce,
+    group_allreduce,
+    group_alltoall
   };
 
   Kind kind;

@@ -30,13 +30,39 @@ struct Number {
   double most;
 };
 
+struct Choice {
+  hal::Algorithm* value;
+  const hal::Menu* menu;
+};
+
 struct Setting {
   std::string key;
-  std::variant<Flag, Count, Number> field;
-  std::string_view meaning;
+  std::variant<Flag, Count, Number, Choice> field;
+  std::string meaning;
 };
 
 Count ring_size(std::uint32_t& slots) { return {&slots, 2, 1U << 15, true}; }
+
+std::vector<std::string> names_on(const hal::Menu& menu) {
+  std::vector<std::string> names{hal::name_of(hal::Algorithm::automatic)};
+  for (const hal::Algorithm algorithm : menu.algorithms) {
+    if (algorithm != hal::Algorithm::automatic) {
+      names.emplace_back(hal::name_of(algorithm));
+    }
+  }
+  return names;
+}
+
+void add_collectives(std::vector<Setting>& settings, hal::Choices& choices) {
+  settings.push_back(
+      {"collectives.show", Flag{&choices.show}, "Print the algorithm whenever one is chosen"});
+  for (std::size_t kind = 0; kind < hal::menus.size(); ++kind) {
+    const hal::Menu& menu = hal::menus[kind];
+    settings.push_back({fmt::format("collectives.{}", menu.name),
+                        Choice{&choices.forced[kind], &menu},
+                        fmt::format("One of {}", fmt::join(names_on(menu), ", "))});
+  }
+}
 
 void add_regions(std::vector<Setting>& settings, hal::RegionLevels& regions) {
   const auto parts = [](std::uint32_t& count) { return Count{&count, 1, 8}; };
@@ -104,6 +130,7 @@ std::vector<Setting> settings_of(Description& machine) {
       {"model.stuck_seconds", Number{&machine.stuck_seconds, 1e-6, 1e6},
        "Simulated time for which ranks may poll in vain while no packet moves"},
   };
+  add_collectives(settings, firmware.collectives);
   add_regions(settings, machine.regions);
   return settings;
 }
@@ -121,6 +148,35 @@ void assign(Count field, std::string_view key, const toml::node& value) {
   if (field.power_of_two && !std::has_single_bit(*field.value)) {
     throw UsageError("{}: {} must be a power of two", origin_of(value.source()), key);
   }
+}
+
+void assign(Choice field, std::string_view key, const toml::node& value) {
+  const std::vector<std::string> names = names_on(*field.menu);
+  std::string name = boost::to_lower_copy(value.value_or(std::string{}));
+  std::ranges::replace(name, '-', '_');
+  if (std::ranges::count(names, name) == 0) {
+    throw UsageError("{}: {} must be one of {}", origin_of(value.source()), key,
+                     boost::join(names, ", "));
+  }
+  *field.value = static_cast<hal::Algorithm>(std::ranges::find(hal::algorithm_names, name) -
+                                             hal::algorithm_names.begin());
+}
+
+std::string text_of(auto field) { return fmt::format("{}", *field.value); }
+std::string text_of(Choice field) { return fmt::format("\"{}\"", hal::name_of(*field.value)); }
+
+/// A shell takes the quotes off a name, and TOML needs them.
+std::string with_name_quoted(const std::string& assignment, Description& machine) {
+  const std::size_t equals = assignment.find('=');
+  const std::string key = boost::to_lower_copy(boost::trim_copy(assignment.substr(0, equals)));
+  const std::vector<Setting> settings = settings_of(machine);
+  const auto setting = std::ranges::find(settings, key, &Setting::key);
+  if (equals == std::string::npos || setting == settings.end() ||
+      !std::holds_alternative<Choice>(setting->field)) {
+    return assignment;
+  }
+  return fmt::format("{}='{}'", key,
+                     boost::trim_copy_if(assignment.substr(equals + 1), boost::is_any_of(" \"'")));
 }
 
 void apply(const toml::table& table, const std::string& prefix, Description& machine) {
@@ -170,7 +226,7 @@ Description describe_machine(const std::string& name_or_file,
   Description machine = starting_point(name_or_file);
   for (const std::string& assignment : assignments) {
     try {
-      apply(toml::parse(assignment, "--set " + assignment), "", machine);
+      apply(toml::parse(with_name_quoted(assignment, machine), "--set " + assignment), "", machine);
     } catch (const toml::parse_error&) {
       throw UsageError("--set {}: give KEY=VALUE, where VALUE is a number, true or false",
                        assignment);
@@ -188,8 +244,7 @@ std::string as_toml(Description machine) {
       section = setting.key.substr(0, dot);
       text += fmt::format("\n[{}]\n", section);
     }
-    const std::string value =
-        std::visit([](auto field) { return fmt::format("{}", *field.value); }, setting.field);
+    const std::string value = std::visit([](auto field) { return text_of(field); }, setting.field);
     text += fmt::format("# {}\n{} = {}\n", setting.meaning, setting.key.substr(dot + 1), value);
   }
   return text;

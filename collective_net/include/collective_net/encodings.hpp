@@ -34,20 +34,14 @@ struct Vectors {
   std::size_t count;
 };
 
-/// Any operation but the sum of reals, for which there is ExactSum.
-class Encoded final : Codec {
- public:
-  Encoded(Reduce op, Number number, const Vectors& vectors);
-
-  Progress advance(const Port& port) { return combine_.advance(port, *this); }
-
+/// How the elements of one reduction become operands.
+struct Encoding {
   /// Flips bits so that the number that should win has the greatest key.
   struct Order {
     std::uint64_t always;
     std::uint64_t if_negative;
   };
 
-  /// How one kind of element becomes an operand.
   struct Form {
     std::uint8_t element_bytes;
     std::uint8_t operand_words;
@@ -57,6 +51,21 @@ class Encoded final : Codec {
                    std::uint32_t count);
   };
 
+  Encoding(Reduce op, Number number);
+
+  std::uint32_t alu;
+  const Form* form;
+  const Order* order;
+  bool is_plain;  ///< The data would do as operands, just as they are.
+};
+
+/// Any operation but the sum of reals, for which there is ExactSum.
+class Encoded final : Codec {
+ public:
+  Encoded(Reduce op, Number number, const Vectors& vectors);
+
+  Progress advance(const Port& port) { return combine_.advance(port, *this); }
+
  private:
   const void* encode(std::size_t first, std::uint32_t count, std::uint32_t* staging) override;
   void* landing(std::size_t first) override;
@@ -65,9 +74,25 @@ class Encoded final : Codec {
   const std::byte* input_;
   std::byte* output_;
   std::size_t bytes_;
-  const Form* form_ = nullptr;  // null if the data are the operands
-  Order order_{};
+  Encoding encoding_;
   Combine combine_;
+};
+
+/// The same, but quicker, for so few elements that their operands surely fit one line.
+class EncodedLine {
+ public:
+  static constexpr std::size_t most_elements = 2;
+
+  EncodedLine(Reduce op, Number number, const Vectors& vectors);
+
+  Progress advance(const Port& port);
+
+ private:
+  Encoding encoding_;
+  void* output_;
+  std::uint32_t count_;
+  bool sent_ = false;
+  hal::Line line_;
 };
 
 /// An allgather: the OR of vectors that are 0 outside each member's own block, which is in place.

@@ -29,7 +29,7 @@ class Header {
   constexpr Header(std::uint32_t op, std::uint32_t operand_words, bool silent)
       : word_{hal::tree_header::op.pack(op) | hal::tree_header::last_word.pack(operand_words - 1) |
               hal::tree_header::last_line.pack(lines_for(operand_words) - 1) |
-              hal::tree_header::silent.pack(silent ? 1 : 0)} {}
+              hal::tree_header::silent.pack(static_cast<std::uint32_t>(silent))} {}
 
   [[nodiscard]] constexpr std::uint32_t word() const { return word_; }
 
@@ -66,7 +66,15 @@ class Port {
 
   /// Whole packets, for which there must be room.
   void send(Header header, const void* from, std::uint32_t lines) const {
+    set_header(header);
+    send_more(from, lines);
+  }
+
+  /// The header is the core's, so it lasts only until the core sends in another class.
+  void set_header(Header header) const {
     hal::write(at(hal::tree_register::header), header.word());
+  }
+  void send_more(const void* from, std::uint32_t lines) const {
     hal::write_lines(window_, from, lines);
   }
 

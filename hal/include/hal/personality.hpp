@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "hal/algorithms.hpp"
+
 namespace toroid::hal {
 
 /// Sizes and thresholds of the firmware. Every rank of a job has the same.
@@ -21,6 +23,7 @@ struct Tuning {
   bool pin_cache = true;
   bool show_protocols = false;
   bool check_mpi = false;
+  Choices collectives;
 };
 
 /// Whether the DMA engine needs memory to be registered, and what that costs.

@@ -15,17 +15,33 @@ class Hierarchy {
   static constexpr unsigned levels = hal::region_levels;
 
   constexpr Hierarchy(const Shape& shape, const hal::RegionLevels& regions)
-      : size_{shape.size}, regions_{regions} {}
+      : size_{shape.size}, regions_{regions} {
+    Coordinates parts{1, 1, 1};
+    for (unsigned level = 0; level < levels; ++level) {
+      for (unsigned axis = 0; axis < axes; ++axis) {
+        parts[axis] *= regions[level].parts[axis];
+      }
+      parts_[level] = parts;
+    }
+  }
+
+  /// The levels down to `level` cut an axis into parts, which are numbered along it.
+  [[nodiscard]] constexpr std::uint32_t part_of(std::uint32_t at, unsigned axis,
+                                                unsigned level) const {
+    return at * parts_[level][axis] / size_[axis];
+  }
+  [[nodiscard]] constexpr std::uint32_t start_of(std::uint32_t part, unsigned axis,
+                                                 unsigned level) const {
+    return (part * size_[axis] + parts_[level][axis] - 1) / parts_[level][axis];
+  }
 
   /// Regions are numbered so that those inside any one region of an outer level are consecutive.
   [[nodiscard]] constexpr std::uint32_t region_of(const Coordinates& at, unsigned level) const {
     std::uint32_t region = 0;
-    Coordinates parts{1, 1, 1};
     for (unsigned outer = 0; outer <= level; ++outer) {
       for (unsigned axis = axes; axis-- > 0;) {
         const std::uint32_t cut = regions_[outer].parts[axis];
-        parts[axis] *= cut;
-        region = region * cut + at[axis] * parts[axis] / size_[axis] % cut;
+        region = region * cut + part_of(at[axis], axis, outer) % cut;
       }
     }
     return region;
@@ -47,16 +63,13 @@ class Hierarchy {
   }
 
   [[nodiscard]] constexpr bool is_flat() const {
-    std::uint32_t count = 1;
-    for (const hal::RegionLevel& level : regions_) {
-      count *= level.parts[0] * level.parts[1] * level.parts[2];
-    }
-    return count == 1;
+    return parts_.back()[0] * parts_.back()[1] * parts_.back()[2] == 1;
   }
 
  private:
   Coordinates size_;
   hal::RegionLevels regions_;
+  std::array<Coordinates, levels> parts_{};
 };
 
 }  // namespace toroid::torus

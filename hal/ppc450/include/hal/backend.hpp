@@ -45,14 +45,14 @@ inline void write(RegisterAddress address, std::uint32_t value) {
   store_device(abi::node_registers + static_cast<std::uint32_t>(address), value);
 }
 
-void move_from_window(RegisterAddress window, void* to, std::uint32_t lines);
-void move_to_window(RegisterAddress window, const void* from, std::uint32_t lines);
+extern "C" void toroid_move_from_window(std::uint32_t window, void* to, std::uint32_t lines);
+extern "C" void toroid_move_to_window(std::uint32_t window, const void* from, std::uint32_t lines);
 
 inline void read_lines(RegisterAddress window, void* to, std::uint32_t lines) {
-  move_from_window(window, to, lines);
+  toroid_move_from_window(abi::node_registers + static_cast<std::uint32_t>(window), to, lines);
 }
 inline void write_lines(RegisterAddress window, const void* from, std::uint32_t lines) {
-  move_to_window(window, from, lines);
+  toroid_move_to_window(abi::node_registers + static_cast<std::uint32_t>(window), from, lines);
 }
 
 inline void write_barrier() { __asm__ volatile("mbar" : : : "memory"); }

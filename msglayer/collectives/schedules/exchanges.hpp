@@ -2,7 +2,6 @@
 #pragma once
 
 #include "collectives/executor.hpp"
-#include "collectives/scratch.hpp"
 
 namespace toroid::msg {
 
@@ -70,7 +69,7 @@ class ShiftedAlltoall final : public Schedule {
 /// All-to-all in place: members swap blocks in pairs, through room for one block.
 class PairwiseSwap final : public Schedule {
  public:
-  PairwiseSwap(BlockPool& pool, const Group& group, const Blocks& blocks);
+  PairwiseSwap(Executor& lender, const Blocks& blocks);
   bool next_round(Executor& round) override;
 
  private:

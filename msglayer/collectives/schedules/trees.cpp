@@ -1,4 +1,4 @@
-#include "collectives/trees.hpp"
+#include "collectives/schedules/trees.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -38,10 +38,10 @@ bool BinomialBroadcast::next_round(Executor& round) {
   return distance_ != 0;
 }
 
-BinomialReduce::BinomialReduce(BlockPool& pool, std::uint32_t root, const Reduction& reduction)
+BinomialReduce::BinomialReduce(Executor& lender, std::uint32_t root, const Reduction& reduction)
     : reduction_{reduction},
-      incoming_{pool, reduction.bytes},
-      partial_{pool, reduction.bytes},
+      incoming_{lender, reduction.bytes},
+      partial_{lender, reduction.bytes},
       so_far_{reduction.input},
       root_{root} {}
 
@@ -106,37 +106,12 @@ bool DoublingScan::next_round(Executor& round) {
   return true;
 }
 
-ReduceScatter::ReduceScatter(BlockPool& pool, const Group& group, const Reduction& whole,
-                             const int* counts)
-    : all_{pool, whole.bytes},
-      allreduce_{pool,
-                 group,
-                 {whole.combine, whole.count, whole.bytes, whole.input, all_.get(), whole.op,
-                  whole.element, whole.user}},
-      output_{whole.output} {
-  const std::size_t extent = whole.count == 0 ? 0 : whole.bytes / whole.count;
-  for (std::uint32_t member = 0; member <= group.self; ++member) {
-    offset_ += bytes_;
-    bytes_ = extent * (counts != nullptr ? static_cast<std::size_t>(counts[member])
-                                         : whole.count / group.size);
-  }
-}
-
-bool ReduceScatter::next_round(Executor& round) {
-  if (allreduce_.next_round(round)) {
-    return true;
-  }
-  hal::copy(output_, all_.get() + offset_, bytes_);
-  return false;
-}
-
-DoublingAllreduce::DoublingAllreduce(BlockPool& pool, const Group& group,
-                                     const Reduction& reduction)
+DoublingAllreduce::DoublingAllreduce(Executor& lender, const Reduction& reduction)
     : reduction_{reduction},
-      incoming_{pool, reduction.bytes},
+      incoming_{lender, reduction.bytes},
       so_far_{reduction.input},
-      exchangers_{std::bit_floor(group.size)},
-      pairs_{group.size - exchangers_} {}
+      exchangers_{std::bit_floor(lender.group().size)},
+      pairs_{lender.group().size - exchangers_} {}
 
 bool DoublingAllreduce::next_round(Executor& round) {
   const std::uint32_t self = round.group().self;

@@ -4,7 +4,6 @@
 
 #include "collectives/executor.hpp"
 #include "collectives/reduction.hpp"
-#include "collectives/scratch.hpp"
 
 namespace toroid::msg {
 
@@ -32,7 +31,7 @@ class BinomialBroadcast final : public Schedule {
 /// The output matters only at the root.
 class BinomialReduce final : public Schedule {
  public:
-  BinomialReduce(BlockPool& pool, std::uint32_t root, const Reduction& reduction);
+  BinomialReduce(Executor& lender, std::uint32_t root, const Reduction& reduction);
   bool next_round(Executor& round) override;
 
  private:
@@ -48,7 +47,7 @@ class BinomialReduce final : public Schedule {
 /// bits.
 class DoublingAllreduce final : public Schedule {
  public:
-  DoublingAllreduce(BlockPool& pool, const Group& group, const Reduction& reduction);
+  DoublingAllreduce(Executor& lender, const Reduction& reduction);
   bool next_round(Executor& round) override;
 
  private:
@@ -71,10 +70,10 @@ class DoublingAllreduce final : public Schedule {
 
 class DoublingScan final : public Schedule {
  public:
-  DoublingScan(BlockPool& pool, const Reduction& reduction, bool inclusive)
+  DoublingScan(Executor& lender, const Reduction& reduction, bool inclusive)
       : reduction_{reduction},
-        incoming_{pool, reduction.bytes},
-        partial_{pool, reduction.bytes},
+        incoming_{lender, reduction.bytes},
+        partial_{lender, reduction.bytes},
         inclusive_{inclusive} {}
   bool next_round(Executor& round) override;
 
@@ -83,18 +82,6 @@ class DoublingScan final : public Schedule {
   Scratch incoming_, partial_;
   std::uint32_t distance_ = 1;
   bool inclusive_;
-};
-
-class ReduceScatter final : public Schedule {
- public:
-  ReduceScatter(BlockPool& pool, const Group& group, const Reduction& whole, const int* counts);
-  bool next_round(Executor& round) override;
-
- private:
-  Scratch all_;
-  DoublingAllreduce allreduce_;
-  void* output_;
-  std::size_t offset_ = 0, bytes_ = 0;
 };
 
 /// Each member's block must be in its place already. All blocks are `block_bytes` long.

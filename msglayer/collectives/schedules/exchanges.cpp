@@ -1,4 +1,4 @@
-#include "collectives/exchanges.hpp"
+#include "collectives/schedules/exchanges.hpp"
 
 #include <algorithm>
 
@@ -66,8 +66,8 @@ bool ShiftedAlltoall::next_round(Executor& round) {
   return true;
 }
 
-PairwiseSwap::PairwiseSwap(BlockPool& pool, const Group& group, const Blocks& blocks)
-    : blocks_{blocks}, outgoing_{pool, longest_of(blocks, group)} {}
+PairwiseSwap::PairwiseSwap(Executor& lender, const Blocks& blocks)
+    : blocks_{blocks}, outgoing_{lender, longest_of(blocks, lender.group())} {}
 
 bool PairwiseSwap::next_round(Executor& round) {
   const Group& group = round.group();

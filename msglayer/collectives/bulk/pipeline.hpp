@@ -1,0 +1,72 @@
+// Broadcast and allreduce along a forest. The DMA engines move the data; a core only passes on each
+// chunk, or combines it, as it comes.
+#pragma once
+
+#include "collectives/bulk/forest.hpp"
+#include "collectives/reduction.hpp"
+
+namespace toroid::msg {
+
+/// Bytes in a chunk of a broadcast. Short chunks fill a deep pipeline sooner; long ones cost less
+/// each.
+[[nodiscard]] std::uint32_t broadcast_chunk(const Forest& forest, std::size_t bytes);
+[[nodiscard]] std::uint32_t reduction_chunk(const Forest& forest, std::size_t bytes);
+
+class Pipeline final : public Conveyed {
+ public:
+  /// A broadcast has only `output` and `bytes`, and no `input`. An allreduce climbs the trees
+  /// first.
+  Pipeline(Team& team, Algorithm algorithm, std::uint32_t root, const Reduction& data);
+
+  Progress advance() override;
+
+ private:
+  /// A child may be this many chunks ahead of the results, so its parent needs room for no more.
+  static constexpr std::uint32_t lead = 32;
+
+  struct Stream {
+    Branch branch;
+    std::size_t start, bytes;
+    std::uint32_t chunks;
+    std::uint32_t risen;   // chunks that have been combined and sent up
+    std::uint32_t fallen;  // chunks that have been passed down every edge
+    unsigned next_edge;
+  };
+
+  void open_windows(Executor& round) override;
+  bool next_conveyed_round(Executor& round) override;
+  void push_substitute(Executor& round) override;
+
+  bool rise(unsigned colour);
+  bool fall(unsigned colour);
+  [[nodiscard]] std::uint32_t chunks_from_above(unsigned colour) const;
+  [[nodiscard]] std::size_t bytes_of(const Stream& stream, std::uint32_t chunk) const;
+  [[nodiscard]] unsigned word_of(unsigned colour, unsigned slot) const;
+  [[nodiscard]] std::size_t landing_of(unsigned colour, unsigned slot, std::uint32_t chunk) const;
+
+  Forest forest_;
+  Reduction data_;
+  std::uint32_t root_;
+  std::size_t extent_;
+  std::size_t chunk_bytes_ = 0;
+  std::size_t slot_bytes_ = 0;
+  std::byte* scratch_ = nullptr;
+  bool begun_ = false;
+  std::array<Stream, most_colours> streams_;
+};
+
+/// A broadcast down one multilevel tree in whole messages, which needs no agreement first.
+class RelayedBroadcast final : public Schedule {
+ public:
+  RelayedBroadcast(Team& team, Algorithm algorithm, std::uint32_t root, void* buffer,
+                   std::size_t bytes);
+  bool next_round(Executor& round) override;
+
+ private:
+  Branch branch_;
+  void* buffer_;
+  std::size_t bytes_;
+  unsigned sent_ = 0;
+};
+
+}  // namespace toroid::msg

@@ -1,0 +1,84 @@
+#include "collectives/choice/selection.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "collectives/bulk/forest.hpp"
+#include "collectives/choice/weights.hpp"
+#include "collectives/schedules/on_tree.hpp"
+
+namespace toroid::msg {
+namespace {
+
+unsigned index_of(CollectiveKind kind) { return static_cast<unsigned>(kind); }
+
+/// Nothing else comes near the tree for these, and the team's footprint need not be looked at.
+bool is_plainly_for_tree(const Team& team, const Errand& errand) {
+  return errand.kind == CollectiveKind::barrier ||
+         (errand.kind != CollectiveKind::allgather && errand.bytes <= 32 && team.group().size >= 8);
+}
+
+Algorithm quickest(Team& team, const Errand& errand) {
+  if (is_plainly_for_tree(team, errand) && can_serve(Algorithm::tree, team, errand)) {
+    return Algorithm::tree;
+  }
+  Algorithm best = hal::menus[index_of(errand.kind)].algorithms[0];
+  float least = 1e30F;
+  for (const Weights& row : weights) {
+    if (row.kind == errand.kind && can_serve(row.algorithm, team, errand)) {
+      const CostTerms terms = cost_terms(row.algorithm, team, errand);
+      const float cost = std::inner_product(terms.begin(), terms.end(), row.of_terms.begin(), 0.0F);
+      if (cost < least) {
+        least = cost;
+        best = row.algorithm;
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Algorithm decide(Team& team, const Errand& errand, Algorithm preferred) {
+  const hal::Choices& choices = team.engine().job().tuning.collectives;
+  const hal::Menu& menu = hal::menus[index_of(errand.kind)];
+  const Algorithm asked =
+      preferred != Algorithm::automatic ? preferred : choices.forced[index_of(errand.kind)];
+  const bool stands = asked != Algorithm::automatic &&
+                      std::ranges::count(menu.algorithms, asked) != 0 &&
+                      can_serve(asked, team, errand);
+  const Algorithm algorithm = stands ? asked : quickest(team, errand);
+  if (choices.show && team.group().self == 0) {
+    hal::log("toroid: %s of %zu bytes on %u ranks: %s", menu.name, errand.bytes, team.group().size,
+             hal::name_of(algorithm));
+    hal::log(stands || asked == Algorithm::automatic ? "\n" : ", since %s cannot serve\n",
+             hal::name_of(asked));
+  }
+  return algorithm;
+}
+
+bool can_serve(Algorithm algorithm, Team& team, const Errand& errand) {
+  const Reduction* const reduction = errand.reduction;
+  if (algorithm == hal::menus[index_of(errand.kind)].algorithms[0]) {
+    return true;
+  }
+  if (team.group().size == 1 || !errand.is_regular) {
+    return false;
+  }
+  if (algorithm == Algorithm::tree) {
+    return team.port && (reduction == nullptr || tree_recipe_for(*reduction).numbers != 0) &&
+           errand.kind != CollectiveKind::alltoall;
+  }
+  const std::uint32_t blocks = errand.kind == CollectiveKind::alltoall ? team.group().size : 1;
+  if (errand.bytes == 0 || errand.bytes > most_message_bytes / blocks ||
+      (reduction != nullptr && !reduction->commutes())) {
+    return false;
+  }
+  if (algorithm == Algorithm::rectangle) {
+    return (reduction == nullptr || team.footprint().hole_count == 0) &&
+           Forest{team, algorithm, errand.root, true}.colours() != 0;
+  }
+  return algorithm != Algorithm::axes || team.footprint().is_full();
+}
+
+}  // namespace toroid::msg

@@ -1,0 +1,152 @@
+#include "collectives/schedules/on_tree.hpp"
+
+#include "collectives/schedules/trees.hpp"
+
+namespace toroid::msg {
+namespace {
+
+using Kind = tree::Number::Kind;
+
+struct Makeup {
+  Element element;
+  tree::Number number;
+  std::uint8_t numbers = 1;
+};
+
+constexpr std::array<Makeup, 19> makeups{{{Element::byte, {Kind::natural, 1}},
+                                          {Element::boolean, {Kind::natural, 1}},
+                                          {Element::int8, {Kind::integer, 1}},
+                                          {Element::uint8, {Kind::natural, 1}},
+                                          {Element::int16, {Kind::integer, 2}},
+                                          {Element::uint16, {Kind::natural, 2}},
+                                          {Element::int32, {Kind::integer, 4}},
+                                          {Element::uint32, {Kind::natural, 4}},
+                                          {Element::int64, {Kind::integer, 8}},
+                                          {Element::uint64, {Kind::natural, 8}},
+                                          {Element::float32, {Kind::real, 4}},
+                                          {Element::float64, {Kind::real, 8}},
+                                          {Element::complex32, {Kind::real, 4}, 2},
+                                          {Element::complex64, {Kind::real, 8}, 2},
+                                          {Element::short_int, {Kind::integer, 2}},
+                                          {Element::int_int, {Kind::integer, 4}},
+                                          {Element::long_int, {Kind::integer, sizeof(long)}},
+                                          {Element::float_int, {Kind::real, 4}},
+                                          {Element::double_int, {Kind::real, 8}}}};
+
+/// By Element.
+constexpr auto recipes = [] {
+  std::array<TreeRecipe, static_cast<unsigned>(Element::double_double) + 1> table{};
+  for (const Makeup& makeup : makeups) {
+    table[static_cast<unsigned>(makeup.element)] = {{}, makeup.number, makeup.numbers};
+  }
+  return table;
+}();
+
+static_assert(static_cast<int>(Operator::sum) == static_cast<int>(tree::Reduce::sum) &&
+                  static_cast<int>(Operator::min_location) ==
+                      static_cast<int>(tree::Reduce::min_location) + 1,
+              "the same order, but for the product");
+
+TreeRecipe recipe_of(const Reduction& reduction) {
+  TreeRecipe recipe = recipes[static_cast<unsigned>(reduction.element)];
+  recipe.op = static_cast<tree::Reduce>(static_cast<int>(reduction.op) -
+                                        static_cast<int>(reduction.op > Operator::product));
+  return recipe;
+}
+
+}  // namespace
+
+Progress InterruptBarrier::advance() {
+  if (!entered_) [[unlikely]] {
+    entered_ = true;
+    port_.enter_barrier();
+  }
+  return port_.barrier_passed() ? Progress::done : Progress::none;
+}
+
+Progress TreeBroadcast::advance() {
+  const Progress progress = driver_.advance(port_);
+  if (driver_.sent_bytes() > bytes_) [[unlikely]] {
+    executor_.note_overrun(root_, driver_.sent_bytes(), bytes_);
+  }
+  return progress;
+}
+
+[[gnu::cold]] TreeRecipe tree_recipe_for(const Reduction& reduction) {
+  if (reduction.user != nullptr || reduction.op == Operator::product) {
+    return {};
+  }
+  const TreeRecipe recipe = recipe_of(reduction);
+  const bool is_logical =
+      recipe.op >= tree::Reduce::logical_and && recipe.op <= tree::Reduce::logical_xor;
+  return is_logical && recipe.number.kind == Kind::real ? TreeRecipe{} : recipe;
+}
+
+void push_tree_reduction(Executor& executor, const Reduction& reduction, void* output) {
+  const TreeRecipe recipe = recipe_of(reduction);
+  const tree::Vectors vectors{reduction.input, output, reduction.count * recipe.numbers};
+  if (recipe.is_real_sum()) {
+    executor.push_on_tree<TreeTrip<tree::ExactSum>>(recipe.number.bytes, vectors,
+                                                    executor.group().size);
+  } else if (vectors.count <= tree::EncodedLine::most_elements) {
+    executor.push_on_tree<TreeTrip<tree::EncodedLine>>(recipe.op, recipe.number, vectors);
+  } else {
+    executor.push_on_tree<TreeTrip<tree::Encoded>>(recipe.op, recipe.number, vectors);
+  }
+}
+
+[[gnu::cold]] void push_combining_barrier(Executor& executor) {
+  std::byte* const token = executor.borrow(1);
+  push_tree_reduction(executor, {nullptr, 1, 1, token, token, Operator::bit_or, Element::byte},
+                      token);
+}
+
+[[gnu::cold]] bool Founding::next_round(Executor& round) {
+  switch (stage_) {
+    case Stage::start:
+      stage_ = round.group().self == 0 ? Stage::wait_to_claim : Stage::claim;
+      if (stage_ == Stage::wait_to_claim) {
+        round.attend();
+      }
+      return true;
+    case Stage::wait_to_claim:
+    case Stage::claim:
+      stage_ = Stage::announce;
+      round.push_new<BinomialBroadcast>(round.group(), 0U, &won_, sizeof won_);
+      return true;
+    case Stage::announce:
+      if (won_ == tree::ClassId::job) {
+        return false;
+      }
+      stage_ = Stage::join;
+      team_.port.emplace(team_.engine().job().place.core, won_).join();
+      round.attend();
+      return true;
+    case Stage::join:
+      stage_ = Stage::confirm;
+      round.push_new<DisseminationBarrier>();
+      return true;
+    case Stage::confirm:
+      break;
+  }
+  return false;
+}
+
+[[gnu::cold]] Progress Founding::advance() {
+  bool& claiming = team_.commons().claiming;
+  if (stage_ == Stage::join) {
+    return team_.port && team_.port->is_routed() ? Progress::done : Progress::none;
+  }
+  if (stage_ == Stage::wait_to_claim && !std::exchange(claiming, true)) {
+    stage_ = Stage::claim;
+    claim_.start();
+  }
+  if (stage_ != Stage::claim || !claim_.is_answered()) {
+    return Progress::none;
+  }
+  claiming = false;
+  won_ = claim_.won();
+  return Progress::done;
+}
+
+}  // namespace toroid::msg
