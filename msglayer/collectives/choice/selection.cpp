@@ -12,10 +12,19 @@ namespace {
 
 unsigned index_of(CollectiveKind kind) { return static_cast<unsigned>(kind); }
 
-/// Nothing else comes near the tree for these, and the team's footprint need not be looked at.
+/// Nothing else comes near the tree for these, and weighing the others would take longer than they
+/// do.
 bool is_plainly_for_tree(const Team& team, const Errand& errand) {
+  const hal::Personality& machine = hal::personality();
+  std::uint32_t crowding = machine.ranks_per_node;
+  for (const hal::RegionLevel& level : machine.regions) {
+    crowding |= level.slowdown;
+  }
+  const std::size_t longest =
+      errand.kind == CollectiveKind::broadcast && crowding == 1 ? 16384 : 32;
   return errand.kind == CollectiveKind::barrier ||
-         (errand.kind != CollectiveKind::allgather && errand.bytes <= 32 && team.group().size >= 8);
+         (errand.kind != CollectiveKind::allgather && errand.bytes <= longest &&
+          team.group().size >= 8);
 }
 
 Algorithm quickest(Team& team, const Errand& errand) {
