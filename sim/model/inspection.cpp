@@ -19,6 +19,7 @@ struct Queue {
   torus::NodeId node;
   unsigned number;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy takes the comparison's 0 for a pointer.
   friend auto operator<=>(const Queue&, const Queue&) = default;
 };
 
