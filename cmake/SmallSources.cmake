@@ -2,6 +2,7 @@
 # copies and searches that it starts. scripts/sizes shows the result.
 set(TOROID_SMALL_SOURCES
   msglayer/stack.cpp
+  msglayer/memory/storage.cpp
   msglayer/collectives/bulk/all_to_all.cpp
   msglayer/collectives/bulk/conveyor.cpp
   msglayer/collectives/bulk/forest.cpp
@@ -15,12 +16,15 @@ set(TOROID_SMALL_SOURCES
   msglayer/collectives/schedules/trees.cpp
   msglayer/collectives/team.cpp
   msglayer/core/interrupts.cpp
+  msglayer/core/peers.cpp
   msglayer/dcmf/collectives/geometry.cpp
   msglayer/dcmf/collectives/global.cpp
   msglayer/dcmf/collectives/groups.cpp
   msglayer/dcmf/enquiries.cpp
   msglayer/dcmf/many_to_many.cpp
   msglayer/dcmf/multicast.cpp
+  msglayer/dcmf/one_sided.cpp
+  msglayer/dcmf/order.cpp
   msglayer/memory/regions.cpp
   msglayer/protocols/early_messages.cpp
   msglayer/protocols/send.cpp

@@ -14,6 +14,10 @@ namespace toroid::dcmf {
 class Messager;
 }
 
+namespace toroid::shared {
+struct Runtime;
+}
+
 namespace toroid::msg {
 
 struct Stack {
@@ -26,6 +30,7 @@ struct Stack {
   mpi::Library* mpi = nullptr;
   bool mpi_finalized = false;
   dcmf::Messager* dcmf = nullptr;
+  shared::Runtime* shared = nullptr;
 
   /// Null until `start` has been called on this rank.
   [[nodiscard]] static Stack* current() { return static_cast<Stack*>(hal::rank_state()); }

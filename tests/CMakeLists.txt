@@ -54,7 +54,8 @@ set_source_files_properties(support/command.cpp PROPERTIES COMPILE_DEFINITIONS
   "TOROID_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";TOROID_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(toroid-tests PRIVATE
   toroid_sim toroid_rtl toroid_link_protocol toroid_warnings Boost::unit_test_framework nlohmann_json::nlohmann_json)
-add_dependencies(toroid-tests test_programs commands toroid-board heat)
+add_dependencies(toroid-tests test_programs commands toroid-board heat
+  matrix_product matrix_product_by_hand stencil stencil_by_hand topology)
 if(TOROID_HAS_EMULATOR)
   add_dependencies(toroid-tests ppc450 toroid-ppc450)
 endif()

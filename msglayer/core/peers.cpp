@@ -27,7 +27,7 @@ Job::Job(const hal::Personality& personality)
     : rank{personality.rank},
       ranks{personality.ranks},
       shape{personality.size, personality.wraps},
-      map{shape, personality.ranks_per_node, personality.axis_order},
+      map{personality},
       place{map.place_of(rank)},
       tuning{personality.tuning},
       paging{personality.paging} {}

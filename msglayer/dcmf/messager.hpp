@@ -92,7 +92,8 @@ inline void call(const DCMF_Callback_t& callback) {
 /// Begins the life of an `Object` in the caller's storage. Its members are not set.
 template <typename Object, typename Storage>
 [[nodiscard]] Object& build_in(Storage* storage) {
-  static_assert(sizeof(Object) <= sizeof(Storage) && alignof(Object) <= alignof(Storage));
+  static_assert(sizeof(Object) <= sizeof(Storage));
+  static_assert(alignof(Object) <= alignof(Storage));
   return *new (static_cast<void*>(storage)) Object;
 }
 

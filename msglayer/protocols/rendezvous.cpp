@@ -13,7 +13,7 @@ struct WireOffer {
 void make_offer(Engine& engine, Send& send) {
   engine.pins().lend(send.loan, send.done, send.message.data, send.message.bytes);
   const auto address = static_cast<std::uint64_t>(hal::bus_address(send.message.data));
-  const std::uint64_t cookie = reinterpret_cast<std::uintptr_t>(static_cast<Operation*>(&send));
+  const std::uint64_t cookie{reinterpret_cast<std::uintptr_t>(static_cast<Operation*>(&send))};
   const WireOffer offer{send.message.bytes, address, cookie};
   push_envelope(*send.peer, wire::Type::offer, send.message, &offer, sizeof offer);
   send.peer->outlet->ring_doorbell();

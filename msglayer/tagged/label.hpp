@@ -9,9 +9,11 @@ namespace toroid::msg {
 /// Keeps the messages of one communicator or team apart from all others. It has 40 bits.
 using Context = std::uint64_t;
 
-/// DCMF's contexts have 32 bits. The mailbox has the next one, and MPI the rest.
+/// DCMF's contexts have 32 bits. The mailbox has the next one, shared variables two, and MPI the
+/// rest.
 inline constexpr Context piece_context = Context{1} << 32;
-inline constexpr Context first_mpi_context = piece_context + 1;
+inline constexpr Context shared_context = piece_context + 1;
+inline constexpr Context first_mpi_context = shared_context + 2;
 inline constexpr Context last_context = (Context{1} << 40) - 1;
 
 struct Label {

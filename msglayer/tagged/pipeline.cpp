@@ -33,7 +33,7 @@ struct Piece {
   std::uint32_t bytes;
 
   static Piece& next_of(Pipeline& pipeline) {
-    Piece& piece = pipeline.pool().make<Piece>();
+    auto& piece = pipeline.pool().make<Piece>();
     piece.transfer.done = completion_of<&Piece::finish>(piece);
     piece.pipeline = &pipeline;
     piece.offset = pipeline.started;

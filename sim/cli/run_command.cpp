@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <boost/algorithm/string.hpp>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -9,6 +11,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_line.hpp"
 #include "machine/geometry.hpp"
+#include "machine/map_file.hpp"
 #include "machine/usage_error.hpp"
 
 namespace toroid::sim {
@@ -20,19 +23,35 @@ struct RunOptions {
   NetworkOptions network;
   std::optional<std::string> shape;
   std::uint32_t ranks = 0;
-  std::string mode = "smp";
-  std::string map = "XYZT";
+  std::optional<std::string> mode;
+  std::optional<std::string> map;
   std::string stats_path;
   std::string profile_path;
 };
+
+void place_ranks(JobPlan& plan, const std::string& map) {
+  if (std::ranges::is_permutation(boost::to_upper_copy(map), std::string_view{"XYZT"})) {
+    plan.axis_order = parse_axis_order(map);
+  } else if (boost::iequals(map, "random")) {
+    plan.place_table = place_table(
+        plan.shape, random_places(plan.shape, plan.ranks_per_node, plan.ranks, plan.seed));
+  } else if (std::filesystem::exists(map)) {
+    plan.place_table =
+        place_table(plan.shape, read_map_file(map, plan.shape, plan.ranks_per_node, plan.ranks));
+  } else {
+    throw UsageError(
+        "bad map {:?}: give the letters XYZT in any order, `random`, or a file that exists", map);
+  }
+}
 
 JobPlan plan_for(const RunOptions& options) {
   JobPlan plan;
   plan.machine = options.network.describe();
   plan.seed = options.network.seed;
   plan.threads = options.network.threads;
-  plan.axis_order = parse_axis_order(options.map);
-  plan.ranks_per_node = parse_mode(options.mode);
+  plan.counts_traffic = !options.stats_path.empty();
+  plan.machine.mode = options.mode.value_or(plan.machine.mode);
+  plan.ranks_per_node = parse_mode(plan.machine.mode);
 
   const std::uint32_t nodes_needed = (std::max(options.ranks, 1U) - 1) / plan.ranks_per_node + 1;
   plan.shape = {options.shape ? parse_size(*options.shape) : compact_size(nodes_needed),
@@ -41,8 +60,9 @@ JobPlan plan_for(const RunOptions& options) {
   plan.ranks = options.ranks != 0 ? options.ranks : places;
   if (plan.ranks > places) {
     throw UsageError("{} ranks do not fit: {} has {} places in {} mode", plan.ranks,
-                     size_text(plan.shape.size), places, options.mode);
+                     size_text(plan.shape.size), places, plan.machine.mode);
   }
+  place_ranks(plan, options.map.value_or(plan.machine.map));
   return plan;
 }
 
@@ -52,27 +72,45 @@ void require_writable(const std::ofstream& file, const std::string& path) {
   }
 }
 
+/// What `toroid map` needs.
+void add_placement(nlohmann::ordered_json& stats, const JobPlan& plan, const JobResult& result) {
+  stats["axis_slowdown"] = plan.machine.axis_slowdown;
+  for (const hal::RegionLevel& level : plan.machine.regions) {
+    stats["regions"].push_back({{"parts", level.parts}, {"slowdown", level.slowdown}});
+  }
+  const torus::RankMap map = plan.map();
+  for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
+    const torus::Place place = map.place_of(torus::Rank{rank});
+    stats["places"].push_back({place.node[0], place.node[1], place.node[2], place.core});
+  }
+  auto& matrix = stats["traffic"] = nlohmann::ordered_json::array();
+  for (const Traffic& each : result.traffic) {
+    matrix.push_back({each.from, each.to, each.bytes, each.packets});
+  }
+}
+
 void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult& result) {
   nlohmann::ordered_json boundaries = nlohmann::ordered_json::array();
   for (const Tally::Crossings& level : result.tally.crossings) {
     boundaries.push_back({{"torus_beats", level.torus_beats}, {"tree_beats", level.tree_beats}});
   }
-  const nlohmann::ordered_json stats{{"format", stats_format},
-                                     {"shape", size_text(plan.shape.size)},
-                                     {"mesh", options.network.mesh},
-                                     {"mode", options.mode},
-                                     {"ranks", plan.ranks},
-                                     {"seed", plan.seed},
-                                     {"status", result.status},
-                                     {"ticks", count_of(result.ticks)},
-                                     {"seconds", seconds_at(result.ticks)},
-                                     {"link_beats", result.tally.link_beats},
-                                     {"tree_beats", result.tally.tree_beats},
-                                     {"boundaries", boundaries},
-                                     {"retransmissions", result.links.retries},
-                                     {"failed_checks", result.links.damage},
-                                     {"peak_firmware_bytes", result.peak_firmware_bytes},
-                                     {"digest", fmt::format("{:016x}", result.tally.digest)}};
+  nlohmann::ordered_json stats{{"format", stats_format},
+                               {"shape", size_text(plan.shape.size)},
+                               {"mesh", options.network.mesh},
+                               {"mode", plan.machine.mode},
+                               {"ranks", plan.ranks},
+                               {"seed", plan.seed},
+                               {"status", result.status},
+                               {"ticks", count_of(result.ticks)},
+                               {"seconds", seconds_at(result.ticks)},
+                               {"link_beats", result.tally.link_beats},
+                               {"tree_beats", result.tally.tree_beats},
+                               {"boundaries", boundaries},
+                               {"retransmissions", result.links.retries},
+                               {"failed_checks", result.links.damage},
+                               {"peak_firmware_bytes", result.peak_firmware_bytes},
+                               {"digest", fmt::format("{:016x}", result.tally.digest)}};
+  add_placement(stats, plan, result);
   write_file(options.stats_path, stats.dump(2) + "\n");
 }
 
@@ -133,11 +171,14 @@ void add_run_command(CLI::App& app, char** argv, int& status) {
   command.add_option("-n", options->ranks, "Ranks; by default as many as fit")
       ->type_name("RANKS")
       ->check(CLI::Range(1, INT32_MAX));
-  command.add_option("--mode", options->mode, "1, 2 or 4 ranks on a node")
-      ->transform(CLI::IsMember(mode_names, CLI::ignore_case))
-      ->capture_default_str();
-  command.add_option("--map", options->map, "Order of ranks, fastest axis first; T is the core")
-      ->capture_default_str();
+  command
+      .add_option("--mode", options->mode, "1, 2 or 4 ranks on a node; by default the machine's")
+      ->transform(CLI::IsMember(mode_names, CLI::ignore_case));
+  command
+      .add_option(
+          "--map", options->map,
+          "Where ranks go: axes, the fastest first (T is the core), at random, or as a file says")
+      ->type_name("XYZT|random|FILE");
   options->network.add_to(command);
   command.add_option("--stats", options->stats_path, "Write statistics as JSON")->type_name("FILE");
   command

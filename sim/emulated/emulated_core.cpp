@@ -50,6 +50,20 @@ EmulatedCore::EmulatedCore(const Seat& seat, const Load& load, std::uint32_t pre
 
 hal::abi::BootBlock EmulatedCore::write_boot_block(Extent heap) {
   std::uint32_t next = hal::abi::boot_block_address + sizeof(hal::abi::BootBlock);
+  hal::Personality personality = seat().personality;
+  if (personality.place_table != 0) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const std::span table{reinterpret_cast<const std::uint32_t*>(personality.place_table),
+                          2 * std::size_t{personality.ranks}};
+    if (next + table.size_bytes() + page_bytes > hal::abi::ram_end) {
+      throw UsageError("a map of {} ranks is past the limit for PowerPC binaries",
+                       personality.ranks);
+    }
+    personality.place_table = next;
+    for (const std::uint32_t word : table) {
+      store(std::exchange(next, next + sizeof word), word);
+    }
+  }
   const auto write_list = [&](const std::vector<std::string>& words) {
     const auto list = static_cast<std::uint32_t>(rounded_up(next, sizeof next));
     std::uint32_t entry = list;
@@ -71,7 +85,7 @@ hal::abi::BootBlock EmulatedCore::write_boot_block(Extent heap) {
                                   static_cast<std::uint32_t>(load_.command.size()),
                                   write_list(load_.command),
                                   write_list(host_environment()),
-                                  seat().personality};
+                                  personality};
   store(hal::abi::boot_block_address, block);
   return block;
 }

@@ -18,13 +18,16 @@ namespace {
 /// A node's cores. DMA group n belongs to core n, and reaches that core's memory.
 class ComputeBoard : public Board {
  public:
-  void seat(unsigned core, Core& occupant) { cores_.at(core) = &occupant; }
+  void seat(unsigned core, Core& occupant) {
+    cores_.at(core) = &occupant;
+    first_ = first_ != nullptr ? first_ : &occupant;
+  }
   void report_machine_check_to(std::atomic<bool>& flag) { any_machine_check_ = &flag; }
   [[nodiscard]] bool had_machine_check() const { return machine_check_; }
 
-  /// A group with no rank of its own belongs to the node's first.
+  /// A group with no rank of its own belongs to the node's lowest rank.
   [[nodiscard]] Core* owner_of(unsigned group) const {
-    return cores_[group] != nullptr ? cores_[group] : cores_[0];
+    return cores_[group] != nullptr ? cores_[group] : first_;
   }
 
   void read_memory(unsigned group, std::uint64_t address, std::span<std::byte> into) override {
@@ -55,19 +58,28 @@ class ComputeBoard : public Board {
     }
   }
 
+  void packet_sent(unsigned group, const torus::Header& header) override {
+    if (traffic) {
+      traffic->count(group, header);
+    }
+  }
+
   void machine_check() override {
     machine_check_ = true;
     any_machine_check_->store(true, std::memory_order_relaxed);
   }
 
+  std::optional<TrafficRows> traffic;
+
  private:
   std::array<Core*, hal::size::groups> cores_{};
+  Core* first_ = nullptr;
   std::atomic<bool>* any_machine_check_ = nullptr;
   bool machine_check_ = false;
 };
 
 std::vector<std::uint8_t> cores_with_ranks(const JobPlan& plan) {
-  const torus::RankMap map{plan.shape, plan.ranks_per_node, plan.axis_order};
+  const torus::RankMap map = plan.map();
   std::vector<std::uint8_t> cores(plan.shape.nodes());
   for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
     const torus::Place place = map.place_of(torus::Rank{rank});
@@ -98,8 +110,11 @@ class Job : public Workload {
     boards_.resize(plan.shape.nodes());
     for (ComputeBoard& board : boards_) {
       board.report_machine_check_to(machine_check_);
+      if (plan.counts_traffic) {
+        board.traffic.emplace();
+      }
     }
-    const torus::RankMap map{plan.shape, plan.ranks_per_node, plan.axis_order};
+    const torus::RankMap map = plan.map();
     for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
       const torus::Place place = map.place_of(torus::Rank{rank});
       const torus::NodeId node = plan.shape.node_at(place.node);
@@ -122,6 +137,7 @@ class Job : public Workload {
     }
     print_output();
     judge(result);
+    collect_traffic(result.traffic);
     if (plan_.machine.faults.any()) {
       result.links = link_counts_in(network_);
     }
@@ -165,6 +181,21 @@ class Job : public Workload {
     }
     std::ranges::stable_sort(printouts, {}, &Printout::rank);
     std::ranges::for_each(printouts, plan_.print);
+  }
+
+  void collect_traffic(std::vector<Traffic>& matrix) const {
+    for (std::uint32_t node = 0; node < boards_.size(); ++node) {
+      if (const auto& rows = boards_[node].traffic) {
+        rows->add_to(matrix, plan_.map(), plan_.shape.coordinates_of(torus::NodeId{node}));
+      }
+    }
+    // Firmware that drives the DMA engine itself may send to a core that has no rank.
+    std::erase_if(matrix, [&](const Traffic& each) {
+      return torus::index_of(std::max(each.from, each.to)) >= plan_.ranks;
+    });
+    std::ranges::sort(matrix, {}, [](const Traffic& each) {
+      return std::pair{each.from, each.to};
+    });
   }
 
   void judge(JobResult& result) {
@@ -265,7 +296,9 @@ hal::Personality personality_of(const JobPlan& plan, std::uint32_t rank) {
           plan.machine.firmware_heap_kib >> 10,
           plan.machine.paging,
           plan.machine.firmware,
-          plan.machine.regions};
+          plan.machine.regions,
+          plan.machine.axis_slowdown,
+          plan.place_table.empty() ? 0 : reinterpret_cast<std::uintptr_t>(plan.place_table.data())};
 }
 
 JobResult run_job(const JobPlan& plan, Program& program) {

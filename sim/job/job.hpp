@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "job/core.hpp"
+#include "job/traffic_matrix.hpp"
 #include "model/inspection.hpp"
 
 namespace toroid::sim {
@@ -31,13 +32,19 @@ struct JobPlan {
   std::uint32_t ranks = 1;
   std::uint32_t ranks_per_node = 1;
   torus::AxisOrder axis_order{0, 1, 2, 3};
+  std::vector<std::uint32_t> place_table;  ///< If it is not empty, it stands in for `axis_order`.
   std::uint64_t seed = 0;
   unsigned threads = 1;
+  bool counts_traffic = false;
 
   /// Called with whole lines, in an order that is the same on every run.
   std::function<void(const Printout&)> print;
   /// Called at each tick that is simulated.
   std::function<void(Tick)> on_progress;
+
+  [[nodiscard]] torus::RankMap map() const {
+    return {shape, ranks_per_node, axis_order, place_table};
+  }
 };
 
 struct JobResult {
@@ -45,6 +52,7 @@ struct JobResult {
   std::vector<std::string> complaints;  ///< Why the status is not 0. Details are indented.
   Tick ticks{};
   Tally tally;
+  std::vector<Traffic> traffic;           ///< If the plan asked for it.
   LinkCounts links;                       ///< Read only if there were faults.
   std::uint64_t peak_firmware_bytes = 0;  ///< Of the rank that used most.
 };

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "hal/map/packets.hpp"
+#include "machine/geometry.hpp"
 #include "machine/toml_file.hpp"
 #include "machine/usage_error.hpp"
 
@@ -35,9 +36,14 @@ struct Choice {
   const hal::Menu* menu;
 };
 
+struct Text {
+  std::string* value;
+  void (*check)(std::string_view text);
+};
+
 struct Setting {
   std::string key;
-  std::variant<Flag, Count, Number, Choice> field;
+  std::variant<Flag, Count, Number, Choice, Text> field;
   std::string meaning;
 };
 
@@ -83,6 +89,14 @@ void add_regions(std::vector<Setting>& settings, hal::RegionLevels& regions) {
 std::vector<Setting> settings_of(Description& machine) {
   hal::Tuning& firmware = machine.firmware;
   std::vector<Setting> settings{
+      {"ranks.mode", Text{&machine.mode, [](std::string_view text) { parse_mode(text); }},
+       "Ranks on a node, unless --mode is given"},
+      {"ranks.map", Text{&machine.map, [](std::string_view text) { parse_axis_order(text); }},
+       "Their order, unless --map is given"},
+      {"links.x_slowdown", Count{&machine.axis_slowdown[0], 1, 256},
+       "A torus link along X has its rate divided by this"},
+      {"links.y_slowdown", Count{&machine.axis_slowdown[1], 1, 256}, "And along Y"},
+      {"links.z_slowdown", Count{&machine.axis_slowdown[2], 1, 256}, "And along Z"},
       {"router.bubble_rule", Flag{&machine.bubble_rule}, "Without it, a full ring deadlocks"},
       {"memory.latency", Count{&machine.memory_latency, 2, 10'000},
        "Ticks from a DMA request to its response"},
@@ -139,6 +153,15 @@ void assign(Flag field, std::string_view key, const toml::node& value) {
   *field.value = truth_of(value, key);
 }
 
+void assign(Text field, std::string_view key, const toml::node& value) {
+  *field.value = value.value_or("");
+  try {
+    field.check(*field.value);
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}: {}", origin_of(value.source()), key, error.what());
+  }
+}
+
 void assign(Number field, std::string_view key, const toml::node& value) {
   *field.value = number_in(value, key, field.least, field.most);
 }
@@ -163,6 +186,7 @@ void assign(Choice field, std::string_view key, const toml::node& value) {
 }
 
 std::string text_of(auto field) { return fmt::format("{}", *field.value); }
+std::string text_of(Text field) { return fmt::format("\"{}\"", *field.value); }
 std::string text_of(Choice field) { return fmt::format("\"{}\"", hal::name_of(*field.value)); }
 
 /// A shell takes the quotes off a name, and TOML needs them.
@@ -211,9 +235,16 @@ Description starting_point(const std::string& name_or_file) {
     machine.regions[1] = {{1, 2, 2}, 4};
     return machine;
   }
+  if (boost::iequals(name_or_file, "gemini")) {
+    machine.axis_slowdown = {1, 2, 1};
+    machine.mode = "dual";
+    machine.map = "XTYZ";
+    return machine;
+  }
   if (!std::filesystem::exists(name_or_file)) {
-    throw UsageError("no machine {:?}: it is neither built in (bgp, paged, two-site) nor a file",
-                     name_or_file);
+    throw UsageError(
+        "no machine {:?}: it is neither built in (bgp, gemini, paged, two-site) nor a file",
+        name_or_file);
   }
   apply(read_toml_file(name_or_file, "machine file"), "", machine);
   return machine;

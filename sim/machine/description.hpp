@@ -25,6 +25,9 @@ struct Description {
   double stuck_seconds = 0.5;
   hal::Tuning firmware;
   Faults faults;  ///< Not a key: they belong to one run.
+  std::array<std::uint32_t, 3> axis_slowdown{1, 1, 1};
+  std::string mode = "smp";
+  std::string map = "XYZT";
 };
 
 /// Starts from a built-in machine or a TOML file, then applies each "KEY=VALUE".

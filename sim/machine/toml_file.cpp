@@ -1,28 +1,18 @@
 #include "machine/toml_file.hpp"
 
-#include <filesystem>
-
+#include "machine/text_file.hpp"
 #include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {
 
-constexpr std::uintmax_t largest_file_mib = 16;
 constexpr std::int64_t file_format = 1;
 
 }  // namespace
 
 toml::table read_toml_file(const std::string& path, std::string_view what) {
-  std::error_code error;
-  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
-  if (error) {
-    throw UsageError("cannot read the {} {}: {}", what, path, error.message());
-  }
-  if (bytes > largest_file_mib << 20) {
-    throw UsageError("the {} {} is past the limit of {} MiB", what, path, largest_file_mib);
-  }
   try {
-    toml::table table = toml::parse_file(path);
+    toml::table table = toml::parse(read_text(path, what), path);
     if (const toml::node* format = table.get("format")) {
       if (format->value_exact<std::int64_t>() != file_format) {
         throw UsageError("{}: this version reads only format {}", origin_of(format->source()),

@@ -31,6 +31,7 @@ class Board {
   virtual void signal_cores(unsigned /*events*/, unsigned /*interrupts*/, Tick /*now*/) {}
   virtual void machine_check() {}
 
+  virtual void packet_sent(unsigned /*group*/, const torus::Header& /*header*/) {}
   virtual void packet_taken(const torus::Header& /*header*/, Tick /*now*/) {}
 };
 

@@ -17,7 +17,8 @@ namespace {
 Wiring wiring_if_it_fits(const Blueprint& blueprint) {
   require_host_memory(blueprint.shape.nodes() * Partition::footprint_per_node(),
                       fmt::format("a {} machine", size_text(blueprint.shape.size)));
-  return {blueprint.shape, blueprint.machine.regions, blueprint.cores};
+  return {blueprint.shape, blueprint.machine.regions, blueprint.machine.axis_slowdown,
+          blueprint.cores};
 }
 
 }  // namespace

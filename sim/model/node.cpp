@@ -25,6 +25,8 @@ std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, 
          straps::last_y.pack(shape.size[1] - 1) | straps::last_z.pack(shape.size[2] - 1);
 }
 
+torus::Header header_on(const VlWide<4>& pins) { return {{pins[3], pins[2], pins[1], pins[0]}}; }
+
 /// Where a bundle is among a node's pins.
 template <typename BeatPins, typename BandPins>
 std::span<std::uint32_t> pins_of(unsigned bundle, BeatPins& beats, BandPins& bands) {
@@ -204,6 +206,9 @@ void Node::sample_ports(Tick now, std::uint64_t& digest) {
   Vnode& rtl = *rtl_;
   rtl.register_valid_i = rtl.read_ready_i = rtl.read_done_i = rtl.write_ready_i = rtl.write_done_i =
       0;
+  if (rtl.sent_o != 0) {
+    board_.packet_sent(rtl.sent_group_o, header_on(rtl.sent_header_o));
+  }
   if (rtl.register_done_o != 0) {
     if (!accesses_.front().write) {
       answer(accesses_.front(), now, digest);
@@ -226,9 +231,7 @@ std::uint64_t Node::stamp(std::uint64_t what, Tick now) const {
 }
 
 void Node::note_packet(Tick now, std::uint64_t& digest) {
-  torus::Header header{};
-  std::reverse_copy(&rtl_->taken_header_o[0], &rtl_->taken_header_o[0] + header.words.size(),
-                    header.words.begin());
+  const torus::Header header = header_on(rtl_->taken_header_o);
   // A sum does not depend on the order of nodes. Words 2 and 3 may hold host addresses.
   const std::uint64_t what = std::uint64_t{header.words[0]} << 32 | header.words[1];
   digest += stamp(what, now);

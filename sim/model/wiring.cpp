@@ -3,12 +3,22 @@
 #include <algorithm>
 
 #include "hal/map/tree.hpp"
+#include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 
 Wiring::Wiring(const torus::Shape& shape, const hal::RegionLevels& regions,
-               const std::vector<std::uint8_t>& cores_of)
-    : shape_{shape}, hierarchy_{shape, regions}, branches_(shape.nodes()) {
+               const torus::Coordinates& axis_slowdown, const std::vector<std::uint8_t>& cores_of)
+    : shape_{shape},
+      hierarchy_{shape, regions},
+      axis_slowdown_{axis_slowdown},
+      branches_(shape.nodes()) {
+  constexpr std::uint32_t slowest_link = 256;
+  if (std::ranges::max(axis_slowdown) *
+          std::ranges::max(regions, {}, &hal::RegionLevel::slowdown).slowdown >
+      slowest_link) {
+    throw UsageError("an axis's slowdown times a region's is past the limit of {}", slowest_link);
+  }
   std::vector<torus::NodeId> nodes;
   for (std::uint32_t index = 0; index < shape.nodes(); ++index) {
     nodes.push_back(torus::NodeId{index});
@@ -50,7 +60,8 @@ unsigned Wiring::boundary_at(torus::NodeId id, torus::Direction way) const {
 Cabling Wiring::cabling_of(torus::NodeId id) const {
   Cabling cabling;
   for (const torus::Direction way : torus::directions) {
-    const std::uint64_t rest = hierarchy_.slowdown_at(boundary_at(id, way)) - 1;
+    const std::uint64_t rest =
+        axis_slowdown_[torus::axis_of(way)] * hierarchy_.slowdown_at(boundary_at(id, way)) - 1;
     cabling.torus_rests |= rest << 8 * torus::index_of(way);
   }
   const Branch& branch = branches_[torus::index_of(id)];

@@ -30,7 +30,7 @@ class Wiring {
 
   /// `cores_of` has a bit for each core of a node that has a rank. Empty means that none has.
   Wiring(const torus::Shape& shape, const hal::RegionLevels& regions,
-         const std::vector<std::uint8_t>& cores_of);
+         const torus::Coordinates& axis_slowdown, const std::vector<std::uint8_t>& cores_of);
 
   [[nodiscard]] Cabling cabling_of(torus::NodeId id) const;
 
@@ -50,6 +50,7 @@ class Wiring {
 
   torus::Shape shape_;
   torus::Hierarchy hierarchy_;
+  torus::Coordinates axis_slowdown_;
   std::vector<Branch> branches_;
 };
 

@@ -69,13 +69,16 @@ module node
     output group_mask_t interrupt_o,
     output logic        machine_check_o,
 
-    // Test pins: packets straight into the router, and a tap on those that leave it.
+    // Test pins: packets straight into the router, and taps on those that the DMA takes and sends.
     output lane_mask_t test_room_o,
     input  logic       test_valid_i,
     input  lane_t      test_lane_i,
     input  header_t    test_header_i,
     output logic       taken_o,
     output header_t    taken_header_o,
+    output logic       sent_o,
+    output group_t     sent_group_o,
+    output header_t    sent_header_o,
 
     // A clock would change nothing until some `valid` or `done` input rises.
     output logic idle_o
@@ -129,7 +132,8 @@ module node
       .clk_i, .reset_i, .straps_i(straps_q),
       .read_valid_o, .read_ready_i, .read_o(read), .read_done_i, .read_data_i,
       .write_valid_o, .write_ready_i, .write_o(write), .write_done_i,
-      .taken_o, .taken_header_o, .tree_event_i(tree_event), .event_o, .interrupt_o,
+      .taken_o, .taken_header_o, .sent_o, .sent_group_o, .sent_header_o,
+      .tree_event_i(tree_event), .event_o, .interrupt_o,
       .room_i(test_room_o), .reserve_o(reserve), .reserve_lane_o(reserve_lane),
       .fill_o(fill), .fill_lane_o(fill_lane), .fill_header_o(fill_header),
       .offer_i(offer), .offer_header_i(offer_header),

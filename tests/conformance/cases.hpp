@@ -12,8 +12,7 @@ inline torus::Shape shape() { return {hal::personality().size, hal::personality(
 
 inline torus::Place own_place() {
   const hal::Personality& self = hal::personality();
-  return torus::RankMap{shape(), self.ranks_per_node, self.axis_order}.place_of(
-      torus::Rank{self.rank});
+  return torus::RankMap{self}.place_of(torus::Rank{self.rank});
 }
 
 void registers();

@@ -90,7 +90,7 @@ bool root_objects(const Start& start, unsigned bundle, std::optional<unsigned> b
   context.threads(1);
   const Description machine;
   const torus::Shape shape{{2, 1, 1}};
-  const Wiring wiring{shape, machine.regions, {1, 1}};
+  const Wiring wiring{shape, machine.regions, machine.axis_slowdown, {1, 1}};
   Witness unused;
   Witness witness;
   Node child{

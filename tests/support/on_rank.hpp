@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -44,7 +45,7 @@ inline void barrier() { MPI_Barrier(MPI_COMM_WORLD); }
 /// Zeroed, and never freed.
 template <typename Value>
 std::span<Value> make_array(std::size_t count) {
-  return {static_cast<Value*>(hal::allocate(count * sizeof(Value))), count};
+  return {static_cast<Value*>(hal::allocate(count * sizeof(std::array<Value, 1>))), count};
 }
 
 inline std::span<std::uint8_t> make_bytes(std::size_t count) {

@@ -60,6 +60,10 @@ struct Personality {
   Paging paging;
   Tuning tuning;
   RegionLevels regions;
+  std::array<std::uint32_t, 3>
+      axis_slowdown;  ///< A link along each axis takes this many times as long.
+  /// If it is not 0, the address of a table that stands in for `axis_order`. See torus::RankMap.
+  std::uint64_t place_table;
 };
 
 }  // namespace toroid::hal

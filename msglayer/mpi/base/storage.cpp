@@ -13,11 +13,6 @@ std::size_t length_within(const char* text, std::size_t room) {
 
 }  // namespace
 
-void* take_memory(std::size_t bytes) { return msg::Stack::current()->engine.pool().take(bytes); }
-void give_memory(void* memory, std::size_t bytes) {
-  msg::Stack::current()->engine.pool().give(memory, bytes);
-}
-
 void Counted::drop() {
   if (--references == 0) {
     delete this;

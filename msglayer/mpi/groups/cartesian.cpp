@@ -1,5 +1,6 @@
 // Cartesian topologies. Ranks run through the grid with its last axis varying fastest.
 #include "mpi/collectives/checking.hpp"
+#include "mpi/groups/reordering.hpp"
 #include "mpi/groups/topology.hpp"
 
 namespace toroid::mpi {
@@ -45,6 +46,37 @@ Topology* make_grid(std::span<const int> sizes, std::span<const int> periods, in
   }
   grid->destinations = Array<int>{std::span<const int>{grid->sources}};
   return grid;
+}
+
+/// Each rank sends as much to each of its neighbours.
+Array<torus::Flow> flows_of(const Topology& grid, std::uint32_t places) {
+  const Array<torus::Flow> flows{2 * grid.sizes.size() * places};
+  std::size_t count = 0;
+  for (int rank = 0; rank < as_int(places); ++rank) {
+    for (std::size_t axis = 0; axis < grid.sizes.size(); ++axis) {
+      if (const int next = neighbour(grid, rank, axis, 1); next != MPI_PROC_NULL && next != rank) {
+        flows[count++] = {as_count(rank), as_count(next), 1};
+        flows[count++] = {as_count(next), as_count(rank), 1};
+      }
+    }
+  }
+  return Array<torus::Flow>{std::span<const torus::Flow>{flows.first(count)}};
+}
+
+/// Nothing if it has too many axes to fold.
+std::optional<torus::Grid> to_fold(const Topology& grid) {
+  torus::Grid folded;
+  std::size_t line = 0;
+  for (std::size_t axis = 0; axis < grid.sizes.size(); ++axis) {
+    if (grid.sizes[axis] != 1) {
+      if (line == torus::Grid::most_axes) {
+        return std::nullopt;
+      }
+      folded.sizes[line] = as_count(grid.sizes[axis]);
+      folded.wraps[line++] = grid.periods[axis] != 0;
+    }
+  }
+  return folded;
 }
 
 std::uint32_t places_in(Call& call, std::span<const int> sizes, const Communicator& comm) {
@@ -124,24 +156,35 @@ int MPI_Dims_create(int nnodes, int ndims, int* dims) {
   return call.result();
 }
 
-int MPI_Cart_create(MPI_Comm comm_old, int ndims, const int* dims, const int* periods,
-                    int /*reorder*/, MPI_Comm* comm_cart) {
+int MPI_Cart_create(MPI_Comm comm_old, int ndims, const int* dims, const int* periods, int reorder,
+                    MPI_Comm* comm_cart) {
   Call call{"MPI_Cart_create"};
   Communicator& parent = call.intracommunicator(comm_old);
   const auto sizes = call.array(dims, call.count(ndims, "ndims"), "dims");
   const auto wraps = call.array(periods, sizes.size(), "periods");
   const std::uint32_t places = places_in(call, sizes, parent);
-  const Ref<Topology> grid = call.failed() ? nullptr : make_grid(sizes, wraps, parent.self);
-  return give_with_topology(call, parent, places, grid.get(), comm_cart);
+  Ref<Topology> grid = call.failed() ? nullptr : make_grid(sizes, wraps, parent.self);
+  std::optional<int> rank;
+  if (reorder != 0 && grid) {
+    rank = reordered_rank(call, parent, places, flows_of(*grid, parent.self == 0 ? places : 0),
+                          to_fold(*grid));
+    grid = make_grid(sizes, wraps, *rank);
+  }
+  return give_with_topology(call, parent, places, grid.get(), comm_cart, rank);
 }
 
-int MPI_Cart_map(MPI_Comm comm, int ndims, const int* dims, const int* /*periods*/, int* newrank) {
+int MPI_Cart_map(MPI_Comm comm, int ndims, const int* dims, const int* periods, int* newrank) {
   Call call{"MPI_Cart_map"};
   const Communicator& parent = call.intracommunicator(comm);
-  const std::uint32_t places =
-      places_in(call, call.array(dims, call.count(ndims, "ndims"), "dims"), parent);
+  const auto sizes = call.array(dims, call.count(ndims, "ndims"), "dims");
+  const auto wraps = call.array(periods, sizes.size(), "periods");
+  const std::uint32_t places = places_in(call, sizes, parent);
+  if (call.failed()) {
+    return call.result();
+  }
+  const Ref<Topology> grid = make_grid(sizes, wraps, 0);
   return call.give(newrank, "newrank",
-                   as_count(parent.self) < places ? parent.self : MPI_UNDEFINED);
+                   mapped_rank(parent, places, flows_of(*grid, places), to_fold(*grid)));
 }
 
 int MPI_Cart_sub(MPI_Comm comm, const int* remain_dims, MPI_Comm* newcomm) {

@@ -1,4 +1,5 @@
 // Graph topologies, whole and distributed.
+#include "mpi/groups/reordering.hpp"
 #include "mpi/groups/topology.hpp"
 
 namespace toroid::mpi {
@@ -74,28 +75,41 @@ void exchange(Call& call, Communicator& comm, const msg::Blocks& outgoing,
   call.wait(collective);
 }
 
-/// Sends each edge to the member at its end `at`, and keeps the other ends of those that arrive.
-void deliver(Call& call, Communicator& comm, const Array<Edge>& edges, hal::WireWord Edge::*at,
-             hal::WireWord Edge::*other, Array<int>& ranks, Array<int>& weights) {
+/// Sends each edge to the member at its end `at`, or with no end to the first. Returns those that
+/// come.
+Array<Edge> deliver(Call& call, Communicator& comm, const Array<Edge>& edges,
+                    hal::WireWord Edge::*at) {
+  const auto member_for = [&](const Edge& edge) { return at != nullptr ? (edge.*at).get() : 0; };
   EdgeLists outgoing{comm.members().size};
   for (const Edge& edge : edges) {
-    ++outgoing.counts[(edge.*at).get()];
+    ++outgoing.counts[member_for(edge)];
   }
   outgoing.make_room();
   const Array<int> next{std::span<const int>{outgoing.starts}};
   for (const Edge& edge : edges) {
-    outgoing.edges[next[(edge.*at).get()]++] = edge;
+    outgoing.edges[next[member_for(edge)]++] = edge;
   }
   EdgeLists incoming{comm.members().size};
   exchange(call, comm, outgoing.count_blocks(), incoming.count_blocks());
   incoming.make_room();
   exchange(call, comm, outgoing.edge_blocks(), incoming.edge_blocks());
-  ranks = Array<int>{incoming.edges.size()};
-  weights = Array<int>{incoming.edges.size()};
-  for (std::size_t index = 0; index < ranks.size(); ++index) {
-    ranks[index] = as_int((incoming.edges[index].*other).get());
-    weights[index] = as_int(incoming.edges[index].weight.get());
-  }
+  return std::move(incoming.edges);
+}
+
+Array<int> column_of(const Array<Edge>& edges, hal::WireWord Edge::*field) {
+  Array<int> column{edges.size()};
+  std::ranges::transform(edges, column.begin(),
+                         [&](const Edge& edge) { return as_int((edge.*field).get()); });
+  return column;
+}
+
+int rank_that_suits(Call& call, Communicator& parent, const Array<Edge>& own_edges) {
+  const Array<Edge> edges = deliver(call, parent, own_edges, nullptr);
+  const Array<torus::Flow> flows{edges.size()};
+  std::ranges::transform(edges, flows.begin(), [](const Edge& edge) {
+    return torus::Flow{edge.source.get(), edge.destination.get(), edge.weight.get()};
+  });
+  return reordered_rank(call, parent, parent.members().size, flows, std::nullopt);
 }
 
 }  // namespace
@@ -190,8 +204,8 @@ int MPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int* s
 }
 
 int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int* sources, const int* degrees,
-                          const int* destinations, const int* weights, MPI_Info info,
-                          int /*reorder*/, MPI_Comm* comm_dist_graph) {
+                          const int* destinations, const int* weights, MPI_Info info, int reorder,
+                          MPI_Comm* comm_dist_graph) {
   Call call{"MPI_Dist_graph_create"};
   Communicator& parent = call.intracommunicator(comm_old);
   call.hints(info);
@@ -215,11 +229,21 @@ int MPI_Dist_graph_create(MPI_Comm comm_old, int n, const int* sources, const in
   const Ref<Topology> graph = new Topology;
   graph->kind = MPI_DIST_GRAPH;
   graph->weighted = weights != MPI_UNWEIGHTED;
-  deliver(call, parent, edges, &Edge::destination, &Edge::source, graph->sources,
-          graph->source_weights);
-  deliver(call, parent, edges, &Edge::source, &Edge::destination, graph->destinations,
-          graph->destination_weights);
-  return give_with_topology(call, parent, parent.members().size, graph.get(), comm_dist_graph);
+  const auto rank =
+      reorder != 0 ? std::optional{rank_that_suits(call, parent, edges)} : std::nullopt;
+  if (give_with_topology(call, parent, parent.members().size, graph.get(), comm_dist_graph, rank) !=
+      MPI_SUCCESS) {
+    return call.result();
+  }
+  // The edges name ranks of the new communicator, so they are delivered on it.
+  Communicator& child = call.communicator(*comm_dist_graph);
+  const Array<Edge> incoming = deliver(call, child, edges, &Edge::destination);
+  const Array<Edge> outgoing = deliver(call, child, edges, &Edge::source);
+  graph->sources = column_of(incoming, &Edge::source);
+  graph->source_weights = column_of(incoming, &Edge::weight);
+  graph->destinations = column_of(outgoing, &Edge::destination);
+  graph->destination_weights = column_of(outgoing, &Edge::weight);
+  return call.result();
 }
 
 int MPI_Dist_graph_neighbors_count(MPI_Comm comm, int* indegree, int* outdegree, int* weighted) {

@@ -102,7 +102,7 @@ int MPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm* newintracomm) {
     return call.result();
   }
   compare_calls(call, parent, {}, true);
-  const std::byte own{high != 0};
+  const std::byte own = high != 0 ? std::byte{1} : std::byte{0};
   std::byte other{};
   swap_with_remote(call, parent, {&own, 1}, {&other, 1});
   const bool goes_first =

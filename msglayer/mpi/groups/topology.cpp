@@ -27,11 +27,20 @@ const Topology* topology_of(Call& call, const Communicator& comm, int kind) {
 }
 
 int give_with_topology(Call& call, Communicator& parent, std::uint32_t size, Topology* topology,
-                       MPI_Comm* handle) {
+                       MPI_Comm* handle, std::optional<int> rank) {
   if (!call.require_pointer(handle, "the new communicator") || call.failed()) {
     return call.result();
   }
   compare_calls(call, parent, {}, true);
+  if (rank) {
+    const Ref<Communicator> child =
+        split(call, parent, as_count(*rank) < size ? 0 : MPI_UNDEFINED, *rank);
+    if (child) {
+      child->topology = topology;
+    }
+    return call.give_handle(handle, "the new communicator", call.library().communicators,
+                            child.get());
+  }
   const msg::Context context = agree_on_context(call, parent);
   const Ref<GroupObject> group = first_members(parent, size);
   Communicator* const child = child_of(parent, group.get(), group.get());

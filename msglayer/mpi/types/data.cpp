@@ -5,21 +5,6 @@ namespace {
 
 MPI_Aint times(std::size_t count, MPI_Aint step) { return static_cast<MPI_Aint>(count) * step; }
 
-/// A copy of fixed length is a load and a store, where one of any length is a call.
-template <std::size_t Bytes>
-void copy_each(std::byte* to, MPI_Aint to_step, const std::byte* from, MPI_Aint from_step,
-               std::size_t bytes, std::size_t count) {
-  for (; count != 0; --count, to += to_step, from += from_step) {
-    __builtin_memcpy(to, from, Bytes != 0 ? Bytes : bytes);
-  }
-}
-
-void copy_runs(std::byte* to, MPI_Aint to_step, const std::byte* from, MPI_Aint from_step,
-               std::size_t bytes, std::size_t count) {
-  const auto copy = bytes == 8 ? copy_each<8> : bytes == 4 ? copy_each<4> : copy_each<0>;
-  copy(to, to_step, from, from_step, bytes, count);
-}
-
 class Walk {
  public:
   explicit Walk(Visitor& visitor) : visitor_{visitor} {}
@@ -108,16 +93,6 @@ struct Scatterer final : Visitor {
 };
 
 }  // namespace
-
-std::byte* Runs::gather(std::byte* to) const {
-  copy_runs(to, static_cast<MPI_Aint>(bytes), start, stride, bytes, count);
-  return to + bytes * count;
-}
-
-const std::byte* Runs::scatter(const std::byte* from) const {
-  copy_runs(start, stride, from, static_cast<MPI_Aint>(bytes), bytes, count);
-  return from + bytes * count;
-}
 
 Data Data::of(const void* buffer, Datatype& type, std::size_t count) {
   const std::size_t bytes = count * type.size;

@@ -2,6 +2,7 @@
 // sent.
 #pragma once
 
+#include "memory/runs.hpp"
 #include "mpi/types/datatype.hpp"
 
 namespace toroid::mpi {
@@ -13,17 +14,7 @@ namespace toroid::mpi {
                                       static_cast<std::uintptr_t>(offset));
 }
 
-/// `count` runs of `bytes`, `stride` apart.
-struct Runs {
-  std::byte* start;
-  std::size_t bytes;
-  std::size_t count;
-  MPI_Aint stride;
-
-  /// Each returns the end of the packed bytes.
-  std::byte* gather(std::byte* to) const;
-  const std::byte* scatter(const std::byte* from) const;
-};
+using msg::Runs;
 
 class Visitor {
  public:

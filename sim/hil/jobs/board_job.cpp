@@ -24,7 +24,7 @@ class Relay {
         switchboard_{session.switchboard},
         board_{ranks.size()},
         seats_(ranks.size()) {
-    const torus::RankMap map{plan_.shape, plan_.ranks_per_node, plan_.axis_order};
+    const torus::RankMap map = plan_.map();
     for (std::size_t line = 0; line < ranks.size(); ++line) {
       const torus::Place place =
           map.place_of(torus::Rank{session.bench.remotes[line].rank.value()});

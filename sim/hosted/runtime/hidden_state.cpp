@@ -91,4 +91,5 @@ TOROID_STAND_IN char* asctime(const tm* when) noexcept {
   return asctime_r(when, text.data());
 }
 
+// NOLINTNEXTLINE(concurrency-mt-unsafe): these are the rank's own.
 TOROID_STAND_IN char* ctime(const time_t* when) noexcept { return asctime(localtime(when)); }

@@ -93,5 +93,6 @@ void toroid_rank_start_1(const toroid::hal::HostStart& start) {
   for (std::size_t index = 0; index < start.constructor_count; ++index) {
     start.constructors[index](start.argc, start.argv, environ);
   }
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): it is the rank's own.
   exit(program_main(start.argc, start.argv, environ));
 }

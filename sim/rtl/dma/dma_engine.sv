@@ -40,6 +40,9 @@ module dma_engine
 
     output logic        taken_o,
     output header_t     taken_header_o,
+    output logic        sent_o,
+    output group_t      sent_group_o,
+    output header_t     sent_header_o,
     input  group_mask_t tree_event_i,
     output group_mask_t event_o,
     output group_mask_t interrupt_o,
@@ -75,6 +78,7 @@ module dma_engine
       .clk_i, .reset_i, .straps_i,
       .read_valid_o, .read_ready_i, .read_o, .read_done_i, .read_data_i,
       .room_i, .reserve_o, .reserve_lane_o, .fill_o, .fill_lane_o, .fill_header_o,
+      .sent_o, .sent_group_o, .sent_header_o,
       .unread_i(unread), .ring_look_o(ring_look), .ring_o(ring),
       .ring_address_i(ring_address), .ring_lane_i(ring_lane),
       .fetch_o(fetch), .retire_o(retire), .retire_ring_o(retire_ring),

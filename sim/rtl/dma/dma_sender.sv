@@ -39,6 +39,11 @@ module dma_sender
     output lane_t      fill_lane_o,
     output header_t    fill_header_o,
 
+    // A tap on what was filled at the last edge.
+    output logic       sent_o,
+    output group_t     sent_group_o,
+    output header_t    sent_header_o,
+
     output group_mask_t retired_o,  // for one tick
     output report_t     report_o,
     output logic        idle_o
@@ -143,6 +148,11 @@ module dma_sender
   assign count_o = fill_o;
   assign count_counter_o = oldest.counter;
   assign count_bytes_o = oldest.header.bytes;
+
+  always_ff @(posedge clk_i) begin
+    sent_o <= fill_o;
+    if (fill_o) {sent_group_o, sent_header_o} <= {group_of_injection_fifo(oldest.fifo), oldest.header};
+  end
   assign retire_o = read_done_i && oldest.retires;
   assign retire_ring_o = oldest.fifo;
 

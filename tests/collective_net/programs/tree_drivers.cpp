@@ -15,7 +15,7 @@ namespace {
 
 unsigned own_core() {
   const hal::Personality& self = hal::personality();
-  const torus::RankMap map{{self.size, self.wraps}, self.ranks_per_node, self.axis_order};
+  const torus::RankMap map{self};
   return map.place_of(torus::Rank{self.rank}).core;
 }
 

@@ -279,7 +279,8 @@ void topology() {
   const double before = DCMF_Timer();
   compute_until(DCMF_Timebase() + 850000);
   RANK_CHECK(DCMF_Timer() - before > 1e-3 && DCMF_Timer() - before < 1.01e-3);
-  RANK_CHECK(DCMF_Messager_initialize() == 1 && DCMF_Messager_initialize() == 0);
+  RANK_CHECK(DCMF_Messager_initialize() == 1);
+  RANK_CHECK(DCMF_Messager_initialize() == 0);
 }
 
 /// Each rank multicasts round its X ring by deposit if `by_line`, or else to every other rank.

@@ -1,0 +1,40 @@
+#include "support/command.hpp"
+
+using namespace toroid::test;
+
+BOOST_AUTO_TEST_SUITE(map_command)
+
+BOOST_AUTO_TEST_CASE(a_random_placement_becomes_nearly_ideal) {
+  const auto halo = [](const std::string& options) {
+    const Outcome outcome =
+        run("--shape 4x4x2 " + options, "../bench/topology", "halo 2x4x4 plain");
+    BOOST_REQUIRE(succeeded(outcome));
+    return std::stod(outcome.output);
+  };
+  const double ideal = halo("");
+  BOOST_TEST(halo("--map random --stats run.json") > 1.5 * ideal);
+  BOOST_TEST(contains(shell("toroid map run.json -o better.map").output, "expect about"));
+  BOOST_TEST(halo("--map better.map") < 1.15 * ideal);
+}
+
+BOOST_AUTO_TEST_CASE(the_matrix_counts_payload_by_rank) {
+  // Eleven turns of 100,000 bytes each way, and a little for offers and requests.
+  BOOST_REQUIRE(succeeded(
+      run("--shape 2x1x1 --mode dual --stats run.json", "../bench/topology", "pair 3 100000")));
+  const Outcome row =
+      shell(R"(tr -d ' \n' <run.json | grep -o '"traffic".*' | grep -oP '\[0,3,\K\d+')");
+  BOOST_TEST(std::stod(row.output) >= 1'100'000);
+  BOOST_TEST(std::stod(row.output) < 1'103'000);
+}
+
+BOOST_AUTO_TEST_CASE(bad_statistics_are_refused) {
+  BOOST_REQUIRE(succeeded(run("-n 2 --stats run.json", "../bench/topology", "pair 1 8")));
+  BOOST_TEST(refused_saying(shell("head -c 100 run.json >cut.json && toroid map cut.json -o m"),
+                            "cannot use cut.json"));
+  BOOST_TEST(refused_saying(
+      shell(R"(sed 's/"format": 1/"format": 9/' run.json >new.json && toroid map new.json -o m)"),
+      "reads only format 1"));
+  BOOST_TEST(refused_saying(shell("toroid map run.json -o run.json"), "would overwrite"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
