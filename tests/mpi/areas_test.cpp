@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_SUITE(mpi_random_collectives)
 BOOST_AUTO_TEST_CASE(agree_with_plain_loops) {
   for (const std::string& options :
        {std::string{"-n 1"}, "-n 3" + checked, std::string{"-n 8"}, "-n 6 --mode dual" + starved}) {
-    BOOST_TEST(succeeded(run(options, "mpi_random_collectives", "random local")));
+    BOOST_TEST(succeeded(run(options, "mpi_random_collectives", "random local share")));
   }
 }
 

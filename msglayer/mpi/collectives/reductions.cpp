@@ -180,6 +180,11 @@ int reduce_scatter(const Form& form, const Operands& given, std::optional<const 
                          [&](int count) { return count * as_int(reducer.elements_each()); });
   const msg::Reduction whole =
       reducer.on(operand, work.result(given.recvbuf, deal.own), deal.total);
+  // The MPICH of Blue Gene's time left a share where its input had been, and programs look there.
+  if (given.sendbuf == MPI_IN_PLACE && deal.before >= deal.own) {
+    const MPI_Aint offset = static_cast<MPI_Aint>(deal.before) * own.type->extent();
+    work.copy_back(own, Data::of(shifted(given.recvbuf, offset), *own.type, deal.own));
+  }
   work.team_step().reduce_scatter(whole, {nullptr, 0, 0, elements, nullptr});
   return call.end();
 }

@@ -261,6 +261,15 @@ void random_programs() {
   }
 }
 
+void a_share_in_place_is_at_the_front_and_where_it_was() {
+  int* const values = make_values(all_ranks());
+  for (int rank = 0; rank < all_ranks(); ++rank) {
+    values[rank] = rank + 1;
+  }
+  MPI_Reduce_scatter_block(MPI_IN_PLACE, values, 1, MPI_INT, MPI_SUM, world);
+  RANK_CHECK(values[0] == (own_rank() + 1) * all_ranks() && values[own_rank()] == values[0]);
+}
+
 void local_reduction() {
   std::array<int, 4> in{3 << 16 | 1, 9, 5 << 16 | 2, 9};
   std::array<int, 4> inout{7 << 16 | 4, 8, 1 << 16, 8};
@@ -272,5 +281,8 @@ void local_reduction() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_cases(argc, argv, {{"random", random_programs}, {"local", local_reduction}});
+  return run_cases(argc, argv,
+                   {{"random", random_programs},
+                    {"local", local_reduction},
+                    {"share", a_share_in_place_is_at_the_front_and_where_it_was}});
 }
