@@ -13,7 +13,8 @@
 #include "collectives/collective.hpp"
 #include "stack.hpp"
 
-using namespace toroid;
+namespace hal = toroid::hal;
+namespace msg = toroid::msg;
 using msg::Algorithm;
 using msg::CollectiveKind;
 

@@ -20,7 +20,7 @@ struct Block {
       std::vector<double>(static_cast<std::size_t>(size[0] * size[1] * size[2]));
 
   double& operator()(int x, int y, int z) {
-    return values[static_cast<std::size_t>((x * size[1] + y) * size[2] + z)];
+    return *(values.data() + ((x * size[1] + y) * size[2] + z));
   }
 };
 

@@ -80,7 +80,7 @@ Plan::Plan(const char* name, const Box& points, std::span<const Access> accesses
 
 void Plan::check(const Use& use) const {
   const auto refuse = [&](const char* complaint) {
-    hal::abort_job(1, "phase \"%s\", array \"%s\": %s", name_.data(), use.store->name(), complaint);
+    hal::abort_job(1, R"(phase "%s", array "%s": %s)", name_.data(), use.store->name(), complaint);
   };
   if (std::ranges::max(use.axes) >= most_axes) {
     refuse("along() takes axes from 0 to 2");
@@ -141,7 +141,7 @@ void Plan::plan_for(std::uint32_t rank, const Use& use, const Box& box) {
                          : Box::nothing();
     if (!both.empty()) {
       hal::abort_job(
-          1, "phase \"%s\": ranks %u and %u both write [%d, %d) x [%d, %d) x [%d, %d) of \"%s\"",
+          1, R"(phase "%s": ranks %u and %u both write [%d, %d) x [%d, %d) x [%d, %d) of "%s")",
           name_.data(), std::min(rank, runtime_.everyone.self),
           std::max(rank, runtime_.everyone.self), both[0].first, both[0].end, both[1].first,
           both[1].end, both[2].first, both[2].end, use.store->name());

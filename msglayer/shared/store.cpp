@@ -54,8 +54,10 @@ void Store::choose_parts(const int* given) {
     const auto length = [&](std::size_t axis) {
       return axis < axes_ && given[axis] == 0 ? whole_[axis].end / parts_[axis] : -1;
     };
-    const std::size_t axis =
-        std::ranges::max({std::size_t{0}, std::size_t{1}, std::size_t{2}}, {}, length);
+    std::size_t axis = 0;
+    for (std::size_t other = 1; other < most_axes; ++other) {
+      axis = length(other) > length(axis) ? other : axis;
+    }
     parts_[axis] *= length(axis) >= 0 ? static_cast<int>(prime) : 1;
     rest /= prime;
   }

@@ -49,7 +49,8 @@ class ExactSum final : Codec {
   std::uint32_t top_exponent_;  // that of infinity
   Trip trip_;
   bool missed_ = false;
-  std::uint32_t tally_words_;  // an operand may start with counts of what the window cannot hold
+  // An operand may start with counts of what the window cannot hold.
+  std::uint32_t tally_words_ = 0;
   std::uint32_t lowest_word_;
   std::uint32_t words_;
   Combine combine_;

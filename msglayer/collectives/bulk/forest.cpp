@@ -265,8 +265,9 @@ Forest::Forest(Team& team, Algorithm algorithm, std::uint32_t root, bool pipelin
     }
   } else if (footprint_.common_cores != 0 && footprint_.hole_count <= Footprint::most_holes &&
              footprint_.slowdown == 1) {
-    for (std::uint8_t seed = 0; seed < footprint_.dimensions * (footprint_.is_torus ? 2 : 1);
-         ++seed) {
+    const auto seeds =
+        static_cast<std::uint8_t>(footprint_.dimensions * (footprint_.is_torus ? 2 : 1));
+    for (std::uint8_t seed = 0; seed < seeds; ++seed) {
       if (survives_holes(sweep_of(seed))) {
         seeds_[colours_++] = seed;
       }

@@ -84,7 +84,7 @@ CostTerms Measures::on_tree() const {
       moved = 16 * summed;
     } else if (!is_plain) {
       encoded = elements;
-      moved = std::max(moved, elements * (recipe.op >= tree::Reduce::max_location ? 16 : 4));
+      moved = std::max(moved, elements * (recipe.op >= tree::Reduce::max_location ? 16.0F : 4.0F));
     }
   }
   const float port_load = errand.kind == CollectiveKind::broadcast ? cores : 2 * cores;
@@ -155,8 +155,8 @@ CostTerms Measures::all_to_all(Algorithm algorithm) const {
     const std::uint32_t length = footprint.box.length(axis);
     const bool wraps = job.shape.wraps && length == job.shape.size[axis];
     longest = std::max(longest, length);
-    load = std::max(load,
-                    length == 1 ? 0 : real(length * length / 4) / real(length) * (wraps ? 1 : 2));
+    load = std::max(
+        load, length == 1 ? 0 : real(length * length / 4) / real(length) * (wraps ? 1.0F : 2.0F));
   }
   // A packet has a header and a trailer beat, and is padded.
   const float pieces = algorithm == Algorithm::axes ? real(std::max(footprint.dimensions, 1U)) : 1;
@@ -178,7 +178,7 @@ CostTerms Measures::all_to_all(Algorithm algorithm) const {
             on_wire,     on_wire * (skew - 1),
             bytes * hops};
   }
-  const float steps = real(footprint.dimensions) + (cores > 1 ? 1 : 0);
+  const float steps = real(footprint.dimensions) + (cores > 1 ? 1.0F : 0.0F);
   // The core makes puts while the links work, and the slower of the two sets the pace.
   const float in_core = 800 * members * pieces * pieces;
   return {steps,
@@ -219,7 +219,7 @@ CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand) {
   }
   if (algorithm == Algorithm::binomial || algorithm == Algorithm::doubling) {
     const bool folds = algorithm == Algorithm::doubling && !std::has_single_bit(team.group().size);
-    const float rounds = is.rounds + (folds ? 1 : 0);
+    const float rounds = is.rounds + (folds ? 1.0F : 0.0F);
     return is.in_rounds(rounds, rounds * is.bytes, rounds * is.eager(is.bytes), is.rounds);
   }
   return is.in_pipeline(algorithm);

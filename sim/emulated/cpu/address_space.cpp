@@ -63,6 +63,7 @@ bool AddressSpace::can_write(std::uint64_t address, std::uint64_t bytes) const {
 
 std::optional<Extent> AddressSpace::take(std::uint64_t bytes, std::uint32_t alignment) {
   const std::uint64_t rounded = rounded_up(std::max<std::uint64_t>(bytes, 1), alignment);
+  // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot read this library's views.
   for (auto gap = free_.rbegin(); gap != free_.rend(); ++gap) {
     const std::uint32_t end = gap->upper() / alignment * alignment;
     if (gap->lower() + rounded <= end) {

@@ -142,9 +142,11 @@ void Executable::read_functions(const ElfFile& file, std::span<const Elf32_Shdr>
     return std::tuple{function.code.start, function.symbol.size(),
                       std::string_view{function.symbol}};
   });
-  const auto aliases =
-      std::ranges::unique(functions_, {}, [](const Function& each) { return each.code.start; });
-  functions_.erase(aliases.begin(), aliases.end());
+  const auto are_aliases = [](const Function& a, const Function& b) {
+    return a.code.start == b.code.start;
+  };
+  functions_.erase(std::unique(functions_.begin(), functions_.end(), are_aliases),
+                   functions_.end());
 }
 
 std::vector<char> Executable::image(bool trap_write_barriers) const {
