@@ -68,9 +68,9 @@ BOOST_AUTO_TEST_CASE(each_matches_a_plain_reference) {
         "--shape 5x1x3 --machine paged", "--shape 2x2x1 --mode vn --set memory.hold_stores=true",
         "--shape 3x2x2 --mode dual --map TZYX -n 17", "--shape 4x4x2 -n 27",
         "--shape 4x4x2 --machine two-site",
-        "--shape 5x2x1 --mode dual --set regions_1.x=3 --set regions_1.slowdown=3 --set "
-        "regions_3.y=2"
-        " --set firmware.first_index=65530 --set memory.latency=9 --set memory.stall=0.3"}) {
+        ("--shape 5x2x1 --mode dual --set regions_1.x=3 --set regions_1.slowdown=3 --set "
+         "regions_3.y=2"
+         " --set firmware.first_index=65530 --set memory.latency=9 --set memory.stall=0.3")}) {
     const Outcome outcome = run(machine, "every_algorithm", fmt::format("{} 3", ++seed));
     BOOST_TEST(succeeded(outcome), machine);
     ran += outcome.errors;
@@ -177,7 +177,7 @@ BOOST_AUTO_TEST_CASE(a_long_broadcast_fills_six_links_and_minds_a_hole_little) {
 }
 
 BOOST_AUTO_TEST_CASE(all_to_all_keeps_a_long_axis_busy) {
-  const double bound = 32 * 8192 * 8 / 8 / 375.0;
+  const double bound = 32.0 * 8192 * 8 / 8 / 375;
   BOOST_TEST(
       bound / times_of("--shape 8x2x2" + forcing("alltoall", "axes"), "runs=1 alltoall:8192")[0] >=
       0.85);

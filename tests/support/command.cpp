@@ -49,12 +49,12 @@ Verdict verdict(bool holds, const Outcome& outcome) {
 
 Outcome shell(const std::string& command) {
   write_file(".command", command);
+  const std::string line = fmt::format(
+      "cd '{}' && PATH='{}/bin':\"$PATH\" PROGRAMS='{}/tests' timeout 240 bash .command >.output "
+      "2>.errors </dev/null",
+      scratch(), TOROID_BUILD_DIR, TOROID_BUILD_DIR);
   // NOLINTNEXTLINE(concurrency-mt-unsafe): tests run one at a time in a process.
-  const int status =
-      std::system(fmt::format("cd '{}' && PATH='{}/bin':\"$PATH\" PROGRAMS='{}/tests' timeout 240 "
-                              "bash .command >.output 2>.errors </dev/null",
-                              scratch(), TOROID_BUILD_DIR, TOROID_BUILD_DIR)
-                      .c_str());
+  const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(".output"), read_file(".errors")};
 }
 
@@ -98,14 +98,14 @@ Verdict contains(const std::string& text, std::string_view part) {
 
 Verdict failed_saying(const Outcome& outcome, std::string_view part) {
   constexpr int timed_out = 124;
-  return verdict(
-      outcome.status != 0 && outcome.status != timed_out && contains(outcome.errors, part),
-      outcome);
+  return verdict(outcome.status != 0 && outcome.status != timed_out &&
+                     outcome.errors.find(part) != std::string::npos,
+                 outcome);
 }
 
 Verdict refused_saying(const Outcome& outcome, std::string_view part) {
   return verdict(outcome.status == 2 && std::ranges::count(outcome.errors, '\n') == 1 &&
-                     contains(outcome.errors, part),
+                     outcome.errors.find(part) != std::string::npos,
                  outcome);
 }
 
