@@ -87,8 +87,8 @@ BOOST_AUTO_TEST_CASE(the_rtl_drops_a_repeated_write_and_rejects_a_gap) {
 }
 
 BOOST_AUTO_TEST_CASE(a_board_that_resets_fails_one_case_and_that_replays) {
-  // Well inside the first case, whose bytes vary with how acknowledgements fall together.
-  const std::string bench = bench_with("--then reset --after 1000");
+  // The reset recurs, so this lies between the lengths of the two cases: about 1,700 and 3,900.
+  const std::string bench = bench_with("--then reset --after 2800");
   const Outcome outcome = hil(bench, "put_and_get local_copy --junit report.xml --log link.log");
   BOOST_TEST(failed_saying(outcome, "the network board: it has been reset"));
   BOOST_TEST(contains(outcome.errors, "local_copy passed"));
