@@ -111,14 +111,7 @@ std::uint32_t CoreEnd::read(hal::RegisterAddress address) {
 }
 
 void CoreEnd::write(hal::RegisterAddress address, std::uint32_t value) {
-  const auto offset = static_cast<std::uint32_t>(address);
-  send({type::write_register, offset, value});
-  // A handler clears its interrupt and then looks at memory. A burst whose event has just been
-  // cleared may still be on the line, and nothing would announce it again.
-  if (hal::address::block.unpack(offset) == hal::block::group &&
-      hal::address::number.unpack(offset) == hal::group_register::event_pending) {
-    drain();
-  }
+  send({type::write_register, static_cast<std::uint32_t>(address), value});
 }
 
 const hal::Line& CoreEnd::read_line(hal::RegisterAddress window) {

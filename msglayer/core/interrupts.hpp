@@ -15,7 +15,7 @@ class Interrupts {
 
  private:
   void enable(bool on);
-  void write(std::uint32_t number, std::uint32_t value) const;
+  [[nodiscard]] hal::RegisterAddress address_of(std::uint32_t number) const;
   static void serve();
 
   Engine& engine_;

@@ -42,8 +42,9 @@ BOOST_AUTO_TEST_CASE(a_handler_does_nothing_until_its_interrupt_is_known_to_be_c
   BOOST_TEST(succeeded(hil("shape = '2x1x1'\n[processes]", "interrupts --log link.log")));
   const Outcome after_each_clear = shell(
       R"(toroid hil --show link.log | grep 'from rank 0: data' | grep -v memory_data |
-         grep -A1 -F 'group[0].1' | grep -vF -e 'group[0].1' -e -- | cut -d= -f3 | cut -d' ' -f2- | sort -u)");
-  BOOST_TEST(after_each_clear.output == "read_register node[0].0 value\n");
+         grep -A1 -F 'write_register group[0].1' | grep -vF -e 'write_register group[0].1' -e -- |
+         cut -d= -f3 | cut -d' ' -f2- | sort -u)");
+  BOOST_TEST(after_each_clear.output == "read_register group[0].1 value\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_users_own_program_runs_and_its_status_counts) {

@@ -61,6 +61,11 @@ BOOST_AUTO_TEST_CASE(handlers_run_while_the_rank_computes) {
   check_everywhere("dcmf_messages", "interrupts");
 }
 
+BOOST_AUTO_TEST_CASE(no_interrupt_is_lost_behind_a_busy_register_port) {
+  BOOST_TEST(
+      succeeded(run("--shape 2x1x1 --mode vn --map TXYZ -n 5", "dcmf_interrupts", "none_is_lost")));
+}
+
 BOOST_AUTO_TEST_CASE(enquiries_agree) {
   BOOST_TEST(succeeded(run("--shape 3x2x4 --mode dual --map ZTXY", "dcmf_messages", "topology")));
 }
