@@ -14,6 +14,10 @@ struct FirstLine {
 };
 
 constexpr std::size_t first_bytes = sizeof(FirstLine::data);
+
+/// How much of a message goes in its first line. If it can, that leaves whole lines for the rest.
+std::size_t head_of(std::size_t bytes) { return std::min(bytes % line_bytes, first_bytes); }
+
 constexpr Header spread{hal::tree_op::spread, 1, true};
 
 /// Moves whole lines until `end`, or until the window allows none. Returns how many more it allows.
@@ -65,11 +69,13 @@ bool Broadcast::send_first(const Port& port) {
     FirstLine line{};
     if (is_root_) {
       line.bytes = bytes_ = capacity_;
-      hal::copy(line.data.data(), buffer_, std::min(bytes_, first_bytes));
+      moved_ = head_of(bytes_);
+      if (moved_ != 0) {
+        hal::copy(line.data.data(), buffer_, moved_);
+      }
     }
     port.send(port.shares_channel() ? Header{hal::tree_op::bit_or, 1, !listens} : spread, &line, 1);
   }
-  moved_ = first_bytes;
   stage_ = listens ? Stage::receive_first : Stage::stream;
   return true;
 }
@@ -82,7 +88,10 @@ bool Broadcast::receive_first(const Port& port) {
   port.receive(&line, 1);
   if (!is_root_) {
     bytes_ = static_cast<std::size_t>(line.bytes);
-    hal::copy(buffer_, line.data.data(), std::min(std::min(bytes_, capacity_), first_bytes));
+    moved_ = head_of(bytes_);
+    if (moved_ != 0) {
+      hal::copy(buffer_, line.data.data(), std::min(moved_, capacity_));
+    }
   }
   stage_ = Stage::stream;
   return true;
@@ -91,8 +100,8 @@ bool Broadcast::receive_first(const Port& port) {
 void Broadcast::send_rest(const Port& port) {
   port.set_header(spread);
   const std::uint32_t room = stream(
-      buffer_, moved_, bytes_, [&] { return port.status().room(); },
-      [&](std::byte* from, std::uint32_t lines) { port.send_more(from, lines); });
+      buffer_, moved_, bytes_, [port] { return port.status().room(); },
+      [port](std::byte* from, std::uint32_t lines) { port.send_more(from, lines); });
   if (room != 0 && moved_ < bytes_) {
     hal::Line line{};
     hal::copy(line.data(), buffer_ + moved_, bytes_ - moved_);
@@ -104,8 +113,8 @@ void Broadcast::send_rest(const Port& port) {
 void Broadcast::receive_rest(const Port& port) {
   const std::size_t kept = std::min(bytes_, capacity_);
   std::uint32_t arrived = stream(
-      buffer_, moved_, std::max(moved_, kept), [&] { return port.status().arrived(); },
-      [&](std::byte* to, std::uint32_t lines) { port.receive(to, lines); });
+      buffer_, moved_, std::max(moved_, kept), [port] { return port.status().arrived(); },
+      [port](std::byte* to, std::uint32_t lines) { port.receive(to, lines); });
   for (; arrived != 0 && moved_ < bytes_; --arrived, moved_ += line_bytes) {
     hal::Line line;
     port.receive(line.data(), 1);

@@ -13,13 +13,14 @@
   .popsection
   .endm
 
-  .macro from_window word, offset
+// `update` is u for the last word of a pass, which also moves r4 on.
+  .macro from_window word, offset, update
   device lwz %r0, \word(%r3)
-  stw %r0, \offset(%r4)
+  stw\update %r0, \offset(%r4)
   .endm
 
-  .macro to_window word, offset
-  lwz %r0, \offset(%r4)
+  .macro to_window word, offset, update
+  lwz\update %r0, \offset(%r4)
   device stw %r0, \word(%r3)
   .endm
 
@@ -31,6 +32,7 @@
   beqlr
   rlwinm %r6, %r6, 5, 24, 26  // the bytes of the lines that the first pass leaves out
   subf %r4, %r6, %r4
+  addi %r4, %r4, -4
   add %r6, %r6, %r6           // and of their code
   addis %r6, %r6, .Lloop_\name@ha
   addi %r6, %r6, .Lloop_\name@l
@@ -39,10 +41,13 @@
 .Lloop_\name:
   .irp line, 0, 32, 64, 96, 128, 160, 192, 224
   .irp word, 0, 4, 8, 12, 16, 20, 24, 28
-  \move \word, (\line+\word)
+  .if \line + \word == 252
+  \move \word, 256, u
+  .else
+  \move \word, (\line+\word+4)
+  .endif
   .endr
   .endr
-  addi %r4, %r4, 256
   addic. %r5, %r5, -8
   bgt .Lloop_\name
   blr

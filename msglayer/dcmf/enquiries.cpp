@@ -74,7 +74,7 @@ DCMF_Result DCMF_Hardware(DCMF_Hardware_t* out) {
   return DCMF_SUCCESS;
 }
 
-double DCMF_Timer() { return static_cast<double>(hal::cycles()) / hal::cycles_per_second; }
+double DCMF_Timer() { return hal::seconds_in(hal::cycles()); }
 double DCMF_Tick() { return 1.0 / hal::cycles_per_second; }
 unsigned long long DCMF_Timebase() { return hal::cycles(); }
 

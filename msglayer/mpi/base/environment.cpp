@@ -107,7 +107,7 @@ int MPI_Get_processor_name(char* name, int* resultlen) {
              : call.result();
 }
 
-double MPI_Wtime() { return static_cast<double>(hal::cycles()) / hal::cycles_per_second; }
+double MPI_Wtime() { return hal::seconds_in(hal::cycles()); }
 
 double MPI_Wtick() { return 1.0 / hal::cycles_per_second; }
 
