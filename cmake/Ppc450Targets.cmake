@@ -29,7 +29,7 @@ function(toroid_add_bare_image name)
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINK_DEPENDS ${script})
   target_compile_options(${name} PRIVATE ${TOROID_PPC450_BARE_COMPILE_FLAGS} -fno-rtti -O2)
   target_link_options(${name} PRIVATE ${TOROID_PPC450_BARE_LINK_FLAGS}
-    -T ${script} -Wl,-Map=${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
+    -T ${script} -Wl,--cref,-Map=${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
   get_property(layers GLOBAL PROPERTY TOROID_LAYERS)
   list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
   target_link_libraries(${name} PRIVATE

@@ -25,9 +25,11 @@ set(TOROID_SMALL_SOURCES
   msglayer/dcmf/multicast.cpp
   msglayer/dcmf/one_sided.cpp
   msglayer/dcmf/order.cpp
+  msglayer/memory/pin_cache.cpp
   msglayer/memory/regions.cpp
   msglayer/protocols/early_messages.cpp
   msglayer/protocols/send.cpp
+  msglayer/tagged/label_index.cpp
   msglayer/tagged/pipeline.cpp
   msglayer/tagged/withdrawals.cpp)
 list(TRANSFORM TOROID_SMALL_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)

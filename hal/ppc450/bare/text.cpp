@@ -22,6 +22,17 @@ std::size_t read_count(const char*& format, std::va_list arguments) {
   return count;
 }
 
+/// Returns the remainder. It goes 16 bits at a time, since libgcc's long division takes 2 KB.
+[[gnu::noinline]] unsigned divide(std::uint64_t& number, unsigned divisor) {
+  unsigned rest = 0;
+  for (unsigned step = 0; step < 4; ++step) {
+    rest = rest << 16 | static_cast<unsigned>(number >> 48);
+    number = number << 16 | rest / divisor;
+    rest %= divisor;
+  }
+  return rest;
+}
+
 }  // namespace
 
 Text::Text(const char* format, std::va_list arguments) {
@@ -92,8 +103,7 @@ void Text::append(std::string_view prefix, std::uint64_t number, unsigned base,
   std::array<char, 20> digits;
   auto* first = digits.end();
   do {
-    *--first = "0123456789abcdef"[number % base];
-    number /= base;
+    *--first = "0123456789abcdef"[divide(number, base)];
   } while (number != 0);
   append(prefix, {first, digits.end()}, conversion);
 }
