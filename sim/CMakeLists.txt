@@ -8,7 +8,8 @@ add_library(toroid_sim STATIC
   kernel/rank_memory.cpp
   machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/host_memory.cpp
   machine/map_file.cpp machine/text_file.cpp machine/toml_file.cpp
-  model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp model/saboteur.cpp model/wiring.cpp
+  model/detours.cpp model/inspection.cpp model/network.cpp model/node.cpp model/partition.cpp model/saboteur.cpp model/wiring.cpp
+  stress/trial.cpp
   traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)
 target_include_directories(toroid_sim PUBLIC .)
 target_link_libraries(toroid_sim
@@ -20,7 +21,7 @@ add_subdirectory(hil)
 # The command line, less the choice of CPU back end.
 add_library(toroid_cli OBJECT
   cli/hil_command.cpp cli/main.cpp cli/map_command.cpp
-  cli/progress_line.cpp cli/run_command.cpp cli/traffic_command.cpp)
+  cli/progress_line.cpp cli/run_command.cpp cli/stress_command.cpp cli/traffic_command.cpp)
 target_link_libraries(toroid_cli
   PRIVATE toroid_hil toroid_host_placement toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the option and JSON libraries are slow to optimise.

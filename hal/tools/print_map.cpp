@@ -17,12 +17,12 @@
 namespace toroid::hal {
 namespace {
 
-constexpr std::array records{header::record,       transfer::record,    trailer::record,
-                             credit::record,       address::record,     fifo_control::record,
-                             counter_base::record, fault::record,       queue_state::record,
-                             straps::record,       tree_unit::record,   tree_header::record,
-                             tree_status::record,  claim_state::record, tree_straps::record,
-                             message::record,      identity::record,    core_lines::record};
+constexpr std::array records{
+    header::record,      transfer::record,     trailer::record,      credit::record,
+    address::record,     fifo_control::record, counter_base::record, fault::record,
+    queue_state::record, straps::record,       detour::record,       tree_unit::record,
+    tree_header::record, tree_status::record,  claim_state::record,  tree_straps::record,
+    message::record,     identity::record,     core_lines::record};
 
 constexpr std::array enumerations{kind::type,           channel::type,       block::type,
                                   group_register::type, fifo_register::type, counter_register::type,

@@ -109,8 +109,10 @@ void Collective::allreduce(const Reduction& reduction) {
   if (child != nullptr && child->group().size > 1 && !child->port) {
     // The look at every member is paid for here, and not in some later collective's time.
     static_cast<void>(child->footprint());
-    executor_.work_for(*child);
-    executor_.push_new<Founding>(*child);
+    if (!hal::personality().tree_is_cut) {
+      executor_.work_for(*child);
+      executor_.push_new<Founding>(*child);
+    }
   }
   executor_.start();
 }

@@ -11,7 +11,8 @@ Team::Team(Stack& stack, const Group& group, Context context)
       group_{group},
       context_{context} {
   const Job& job = engine_.job();
-  if (group.size == job.ranks && group.size > 1 && !std::exchange(commons_.job_class_taken, true)) {
+  if (group.size == job.ranks && group.size > 1 && !hal::personality().tree_is_cut &&
+      !std::exchange(commons_.job_class_taken, true)) {
     port.emplace(job.place.core, tree::ClassId::job);
   }
 }

@@ -48,14 +48,14 @@ bool is_line(const msg::Job& job, torus::Direction way, msg::Rank last) {
   return false;
 }
 
-msg::Peer line_to(msg::Engine& engine, const msg::Peer& last, unsigned opcode) {
+torus::Direction way_of_line(const msg::Job& job, msg::Rank last, unsigned opcode) {
   require(std::has_single_bit(opcode) && opcode <= DCMF_LINE_BCAST_XP, name, "an opcode", opcode,
           "not one of DCMF_Opcode_t");
   const torus::Direction way =
       torus::directions[static_cast<unsigned>(std::countr_zero(DCMF_LINE_BCAST_XP / opcode))];
-  require(is_line(engine.job(), way, last.rank), name, "rank", torus::index_of(last.rank),
+  require(is_line(job, way, last), name, "rank", torus::index_of(last),
           "not at the end of a line of ranks in that direction");
-  return engine.peer_by_way(last, last.route.hinted(way).depositing(), way);
+  return way;
 }
 
 struct MulticastRequest : Multisend {
@@ -67,13 +67,14 @@ struct MulticastRequest : Multisend {
     auto& self = static_cast<MulticastRequest&>(request);
     const DCMF_Multicast_t& arguments = self.arguments;
     Messager& messager = *self.messager;
+    const msg::Job& job = messager.engine.job();
     const auto info_bytes =
         static_cast<std::uint32_t>(arguments.count * sizeof(DCQuad) + sizeof(hal::WireWord));
     const msg::Message message{self.dispatch, self.info.data(), info_bytes, arguments.src,
                                arguments.bytes};
     // Pushed, so that two messages on a connection never overlap: programs keep one request for
     // each.
-    const msg::Protocol& protocol = msg::pushing_protocol_for(messager.engine.job(), message);
+    const msg::Protocol& protocol = msg::pushing_protocol_for(job, message);
     const bool sequential = arguments.consistency == DCMF_SEQUENTIAL_CONSISTENCY;
 
     self.begin();
@@ -81,8 +82,20 @@ struct MulticastRequest : Multisend {
       msg::Peer& peer = peer_at(messager.engine, arguments.ranks[index], name);
       if (arguments.opcodes == nullptr || arguments.opcodes[index] == DCMF_PT_TO_PT_SEND) {
         send_piece(messager, peer, false, message, protocol, sequential, &self);
+        continue;
+      }
+      const torus::Direction way = way_of_line(job, peer.rank, arguments.opcodes[index]);
+      if (hal::personality().has_detours) {
+        // Routers deposit nothing, so each rank of the line gets a message of its own.
+        for (torus::Place place = job.map.place_of(peer.rank); place.node != job.place.node;
+             place.node = job.shape.neighbour(place.node, torus::opposite(way))) {
+          msg::Peer& member =
+              peer_at(messager.engine, torus::index_of(job.map.rank_at(place)), name);
+          send_piece(messager, member, false, message, protocol, sequential, &self);
+        }
       } else {
-        msg::Peer line = line_to(messager.engine, peer, arguments.opcodes[index]);
+        msg::Peer line =
+            messager.engine.peer_by_way(peer, peer.route.hinted(way).depositing(), way);
         send_piece(messager, line, true, message, protocol, sequential, &self);
       }
     }

@@ -43,6 +43,9 @@ Experiment experiment_for(const TrafficOptions& options) {
   if (!experiment.machine.faults.stops.empty()) {
     throw UsageError("--fault stop is for programs; for traffic, cut the node's links");
   }
+  if (!experiment.machine.faults.slowdowns.empty()) {
+    throw UsageError("--fault slow is for programs; traffic uses no core");
+  }
   experiment.shape = {parse_size(options.shape), !options.network.mesh};
   experiment.seed = options.network.seed;
   experiment.threads = options.network.threads;
@@ -52,6 +55,11 @@ Experiment experiment_for(const TrafficOptions& options) {
     experiment.ticks = options.ticks;
   } else {
     experiment.chosen = read_packet_file(options.packet_file, experiment.shape, experiment.routing);
+    if (experiment.machine.faults.torus_starts_cut() &&
+        std::ranges::any_of(*experiment.chosen, &ChosenPacket::deposit)) {
+      throw UsageError("{}: a machine with dead links takes no deposit packets",
+                       options.packet_file);
+    }
   }
   return experiment;
 }

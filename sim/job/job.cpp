@@ -293,6 +293,8 @@ hal::Personality personality_of(const JobPlan& plan, std::uint32_t rank) {
           plan.shape.size,
           plan.axis_order,
           plan.shape.wraps,
+          plan.machine.faults.torus_starts_cut(),
+          plan.machine.faults.tree_starts_cut(),
           plan.machine.firmware_heap_kib >> 10,
           plan.machine.paging,
           plan.machine.firmware,

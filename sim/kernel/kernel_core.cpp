@@ -31,6 +31,8 @@ std::string formatted(const char* format, std::va_list arguments) {
 KernelCore::KernelCore(const Seat& seat, std::size_t fiber_stack_bytes)
     : Core{seat}, fiber_{fiber_stack_bytes, [this] { run_program(); }}, memory_{seat.machine} {
   registers_.kernel = this;
+  slowdown_ = seat.machine.faults.slowdown_of(
+      torus::Shape{seat.personality.size}.coordinates_of(seat.node), seat.core);
 }
 
 void KernelCore::resume(Tick now) {
@@ -44,7 +46,8 @@ void KernelCore::set_clock(std::uint64_t cycles) {
   const std::uint64_t slice =
       std::clamp((cycles - last_synchronised_) / slices_per_spin, shortest_slice,
                  interruptible_ ? shortest_slice : longest_slice);
-  deadline_ = cycles + slice;
+  pace_ = cycles / hal::cycles_per_tick < count_of(slowdown_.start) ? 1 : slowdown_.factor;
+  deadline_ = cycles + slice * pace_;
   hal::host_rank.budget = static_cast<std::int64_t>(slice);
 }
 

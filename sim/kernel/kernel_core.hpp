@@ -86,7 +86,7 @@ class KernelCore : public Core, protected hal::HostKernel {
   [[nodiscard]] static std::string signal_text(int signal);
 
   [[nodiscard]] std::uint64_t clock() const {
-    return deadline_ - static_cast<std::uint64_t>(hal::host_rank.budget);
+    return deadline_ - static_cast<std::uint64_t>(hal::host_rank.budget) * pace_;
   }
 
  private:
@@ -100,6 +100,8 @@ class KernelCore : public Core, protected hal::HostKernel {
 
   Tick machine_time_{};
   std::uint64_t deadline_ = 0;  // the clock when the budget reaches 0
+  std::uint64_t pace_ = 1;      // cycles of the clock for each of the budget
+  Slowdown slowdown_;
   std::uint64_t last_synchronised_ = 0;
   std::uint64_t bus_free_ = 0;
   std::uint64_t blocks_at_last_poll_ = 0;

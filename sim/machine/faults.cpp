@@ -3,6 +3,7 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 
+#include "hal/map/packets.hpp"
 #include "machine/geometry.hpp"
 #include "machine/toml_file.hpp"
 #include "machine/usage_error.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t last_tick = std::uint64_t{1} << 60;
 constexpr std::uint32_t most_jitter = 15;
+constexpr std::uint32_t most_slowdown = 1000;
 constexpr std::size_t most_faults = 10'000;
 
 std::vector<std::string> split(const std::string& text, char separator) {
@@ -39,15 +41,36 @@ class Spec {
       faults.outages.push_back(outage_in(halves[1], kind == "stall"));
     } else if (kind == "stop") {
       form_ = "stop=X,Y,Z[@TICK]";
-      const std::vector<std::string> parts = parts_of(halves[1], '@', 1, 2);
-      faults.stops.push_back({node_in(parts_of(parts[0], ',', 3, 3)),
-                              Tick{parts.size() == 2 ? number_in(parts[1], last_tick) : 0}});
+      const auto [place, start] = timed(halves[1]);
+      faults.stops.push_back({node_in(parts_of(place, ',', 3, 3)), start});
+    } else if (kind == "slow") {
+      faults.slowdowns.push_back(slowdown_in(halves[1]));
     } else {
       refuse();
     }
   }
 
  private:
+  /// Splits off an optional "@TICK".
+  [[nodiscard]] std::pair<std::string, Tick> timed(const std::string& text) const {
+    const std::vector<std::string> parts = parts_of(text, '@', 1, 2);
+    return {parts[0], Tick{parts.size() == 2 ? number_in(parts[1], last_tick) : 0}};
+  }
+
+  Slowdown slowdown_in(const std::string& text) {
+    form_ =
+        fmt::format("slow=X,Y,Z,CORE:FACTOR[@TICK], with CORE from 0 to 3 and FACTOR from 1 to {}",
+                    most_slowdown);
+    const auto [what, start] = timed(text);
+    const std::vector<std::string> parts = parts_of(what, ':', 2, 2);
+    const std::vector<std::string> place = parts_of(parts[0], ',', 4, 4);
+    const std::uint32_t factor = number_in(parts[1], most_slowdown);
+    if (factor == 0) {
+      refuse();
+    }
+    return {node_in(place), number_in(place[3], hal::size::groups - 1), factor, start};
+  }
+
   Outage outage_in(const std::string& text, bool ends) {
     form_ = ends ? "stall=X,Y,Z,LINK@TICK+TICKS" : "cut=X,Y,Z,LINK[@TICK]";
     form_ += ", where LINK is +x, -x, +y, -y, +z, -z or tree";
@@ -97,7 +120,7 @@ class Spec {
 
   const std::string& text_;
   std::string origin_;
-  std::string form_ = "corrupt=, drop=, jitter=, cut=, stall= or stop=";
+  std::string form_ = "corrupt=, drop=, jitter=, cut=, stall=, stop= or slow=";
 };
 
 void add_file(const std::string& path, Faults& faults) {
@@ -116,12 +139,29 @@ void add_file(const std::string& path, Faults& faults) {
 
 }  // namespace
 
+bool Faults::torus_starts_cut() const {
+  return std::ranges::any_of(outages,
+                             [](const Outage& each) { return each.way && each.is_lifelong(); });
+}
+
+bool Faults::tree_starts_cut() const {
+  return std::ranges::any_of(outages,
+                             [](const Outage& each) { return !each.way && each.is_lifelong(); });
+}
+
 Tick Faults::stop_of(const torus::Coordinates& node) const {
   Tick first = Tick::never;
   for (const Stop& stop : stops) {
     first = stop.node == node ? std::min(first, stop.start) : first;
   }
   return first;
+}
+
+Slowdown Faults::slowdown_of(const torus::Coordinates& node, std::uint32_t core) const {
+  const auto last = std::find_if(slowdowns.rbegin(), slowdowns.rend(), [&](const Slowdown& each) {
+    return each.node == node && each.core == core;
+  });
+  return last != slowdowns.rend() ? *last : Slowdown{};
 }
 
 Faults parse_faults(const std::vector<std::string>& texts) {

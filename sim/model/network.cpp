@@ -28,6 +28,7 @@ Network::Network(Blueprint blueprint, unsigned threads)
       wiring_{wiring_if_it_fits(blueprint_)},
       nodes_per_partition_{(shape().nodes() - 1) / threads + 1} {
   require_faults_fit(blueprint_.machine.faults, shape(), wiring_);
+  wiring_.route_around(blueprint_.machine.faults);
   const std::uint32_t nodes = shape().nodes();
 
   for (std::uint32_t first = 0; first < nodes; first += nodes_per_partition_) {

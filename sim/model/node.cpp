@@ -7,6 +7,8 @@
 #include <bit>
 #include <cstring>
 
+#include "hal/bytes.hpp"
+
 namespace toroid::sim {
 namespace {
 
@@ -16,11 +18,14 @@ static_assert(std::endian::native == std::endian::little,
 /// As many as the RTL can have in flight, so memory is never the narrower.
 constexpr std::size_t bursts_in_flight = 8;
 
-std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, torus::NodeId id) {
+std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, torus::NodeId id,
+                         const DetourTable& detours) {
   namespace straps = hal::straps;
   const torus::Coordinates at = shape.coordinates_of(id);
-  const std::uint64_t place = straps::x.pack(at[0]) | straps::y.pack(at[1]) | straps::z.pack(at[2]);
-  return place << 32 | straps::bubble.pack(machine.bubble_rule ? 1 : 0) |
+  const std::uint64_t place = straps::detours.pack(detours.rows.empty() ? 0 : 1) |
+                              straps::x.pack(at[0]) | straps::y.pack(at[1]) | straps::z.pack(at[2]);
+  return place << 32 | straps::dead.pack(detours.dead_ports) |
+         straps::bubble.pack(machine.bubble_rule ? 1 : 0) |
          straps::wraps.pack(shape.wraps ? 1 : 0) | straps::last_x.pack(shape.size[0] - 1) |
          straps::last_y.pack(shape.size[1] - 1) | straps::last_z.pack(shape.size[2] - 1);
 }
@@ -52,11 +57,16 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
       reads_(bursts_in_flight),
       writes_(bursts_in_flight),
       accesses_(hal::size::groups) {
-  rtl_->straps_i = straps_for(machine, shape, id);
+  rtl_->straps_i = straps_for(machine, shape, id, cabling.detours);
   rtl_->link_rests_i = cabling.torus_rests;
   rtl_->tree_straps_i = cabling.tree_straps;
   rtl_->reset_i = 1;
   edge();
+  for (std::uint32_t row = 0; row < cabling.detours.rows.size(); ++row) {
+    rtl_->detour_i = hal::joined(hal::detour::load.pack(1) | hal::detour::row.pack(row),
+                                 cabling.detours.rows[row]);
+    edge();
+  }
   rtl_->reset_i = 0;
 }
 

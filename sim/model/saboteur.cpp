@@ -40,6 +40,9 @@ void require_faults_fit(const Faults& faults, const torus::Shape& shape, const W
   for (const Stop& stop : faults.stops) {
     require_node(stop.node);
   }
+  for (const Slowdown& slowdown : faults.slowdowns) {
+    require_node(slowdown.node);
+  }
   for (const Outage& outage : faults.outages) {
     require_node(outage.node);
     if (outage.way ? !shape.has_link(outage.node, *outage.way)

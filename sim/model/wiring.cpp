@@ -58,7 +58,7 @@ unsigned Wiring::boundary_at(torus::NodeId id, torus::Direction way) const {
 }
 
 Cabling Wiring::cabling_of(torus::NodeId id) const {
-  Cabling cabling;
+  Cabling cabling{.detours = detours_.table_of(id)};
   for (const torus::Direction way : torus::directions) {
     const std::uint64_t rest =
         axis_slowdown_[torus::axis_of(way)] * hierarchy_.slowdown_at(boundary_at(id, way)) - 1;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/detours.hpp"
 #include "model/wires.hpp"
 #include "torus/hierarchy.hpp"
 
@@ -15,6 +16,7 @@ namespace toroid::sim {
 struct Cabling {
   std::uint64_t torus_rests = 0;  ///< A byte for each output: its slowdown less one.
   std::uint32_t tree_straps = 0;
+  DetourTable detours{};
 };
 
 /// The tree is a balanced search tree of the nodes, taken region by region, so few of its links
@@ -31,6 +33,9 @@ class Wiring {
   /// `cores_of` has a bit for each core of a node that has a rank. Empty means that none has.
   Wiring(const torus::Shape& shape, const hal::RegionLevels& regions,
          const torus::Coordinates& axis_slowdown, const std::vector<std::uint8_t>& cores_of);
+
+  /// Throws UsageError if there is no way round the links that are dead from the start.
+  void route_around(const Faults& faults) { detours_ = Detours{shape_, faults}; }
 
   [[nodiscard]] Cabling cabling_of(torus::NodeId id) const;
 
@@ -52,6 +57,7 @@ class Wiring {
   torus::Hierarchy hierarchy_;
   torus::Coordinates axis_slowdown_;
   std::vector<Branch> branches_;
+  Detours detours_;
 };
 
 }  // namespace toroid::sim

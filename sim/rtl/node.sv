@@ -9,6 +9,7 @@ module node
     input logic    clk_i,
     input logic    reset_i,
     input straps_t straps_i,
+    input detour_t detour_i,
     input logic [PORTS-1:0][7:0] link_rests_i,  // for each output: how many times slower it is, less one
 
     // The collective network. Its clock is `clk_i`, but may be stopped while `tree_idle_o` is high and
@@ -115,7 +116,7 @@ module node
   assign idle_o = router_idle && dma_idle && tree_idle_o && !register_done_o;
 
   router router (
-      .clk_i, .reset_i, .straps_i(straps_q), .link_rests_i,
+      .clk_i, .reset_i, .straps_i(straps_q), .detour_i, .link_rests_i,
       .link_valid_i, .link_first_i, .link_beat_i, .credit_valid_o, .credit_o,
       .link_valid_o, .link_first_o, .link_beat_o, .credit_valid_i, .credit_i,
       .test_valid_i, .test_lane_i, .test_header_i,

@@ -96,6 +96,19 @@ BOOST_AUTO_TEST_CASE(a_stalled_link_only_delays) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_slow_core_takes_longer_over_its_own_work) {
+  const auto ticks = [](const std::string& fault) {
+    return json_number(
+        survived("--shape 2x1x1 --mode dual -n 3 " + fault, "stress_messages", "1 2"), "ticks");
+  };
+  const double usual = ticks("");
+  const double slowed = ticks("--fault slow=1,0,0,0:20");
+  BOOST_TEST((slowed > 8 * usual && slowed < 20 * usual));
+  const double later = ticks(fmt::format("--fault slow=1,0,0,0:20@{:.0f}", usual / 2));
+  BOOST_TEST((later > 2 * usual && later < 0.8 * slowed));
+  BOOST_TEST(ticks("--fault slow=1,0,0,1:20") == usual, "that core has no rank");
+}
+
 BOOST_AUTO_TEST_CASE(a_cut_link_is_named_if_it_is_needed) {
   const Outcome cut =
       run("--shape 3x1x1 --fault cut=2,0,0,+x@100", "mpi_point_to_point", "all_pairs");
@@ -104,7 +117,7 @@ BOOST_AUTO_TEST_CASE(a_cut_link_is_named_if_it_is_needed) {
   BOOST_TEST(failed_saying(run("--shape 3x1x1 --fault cut=0,0,0,tree", "tree_drivers", "barriers"),
                            "the tree's link"));
   BOOST_TEST(
-      failed_saying(traffic("--shape 4x4x1 --ticks 300 --fault cut=1,1,0,-y"), "y neighbour"));
+      failed_saying(traffic("--shape 4x4x1 --ticks 300 --fault cut=1,1,0,-y@1"), "y neighbour"));
   BOOST_TEST(succeeded(run("--shape 3x1x1 --fault cut=0,0,0,+x", "tree_drivers", "barriers")));
 }
 
@@ -139,6 +152,9 @@ BOOST_AUTO_TEST_CASE(a_bad_fault_is_refused_with_its_form) {
                                          {"cut=0,0,0,+y", "a link that node (0,0,0) lacks: +y"},
                                          {"cut=1,0,0,tree", "the root of the tree"},
                                          {"stop=0,0,0", "stop is for programs"},
+                                         {"slow=0,0,0,0:2", "slow is for programs"},
+                                         {"slow=0,0,0,4:2", "CORE from 0 to 3"},
+                                         {"slow=0,0,0,0:0", "FACTOR from 1 to 1000"},
                                          {"bad.toml", "bad.toml:3: bad fault \"drop\""},
                                          {"absent.toml", "cannot read the fault file"}}) {
     BOOST_TEST(refused_saying(traffic(fmt::format("--shape 3x1x1 --fault {}", fault)), complaint));

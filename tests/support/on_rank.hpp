@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <array>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -36,6 +37,12 @@ inline int run_cases(int argc, char** argv, std::initializer_list<Case> cases) {
     chosen->run();
   }
   return MPI_Finalize();
+}
+
+inline int number_in(std::string_view word) {
+  int number = 0;
+  RANK_CHECK(std::from_chars(word.data(), word.data() + word.size(), number).ec == std::errc{});
+  return number;
 }
 
 inline int own_rank() { return static_cast<int>(hal::personality().rank); }

@@ -56,6 +56,8 @@ struct Personality {
   std::array<std::uint32_t, 3> size;
   std::array<std::uint32_t, 4> axis_order;
   bool wraps;
+  bool has_detours;  ///< Some torus link is dead, so routes bend and nothing can be deposited.
+  bool tree_is_cut;
   std::uint32_t memory_mib;
   Paging paging;
   Tuning tuning;

@@ -93,7 +93,7 @@ Edge Grower::edge_to(const Coordinates& node, unsigned core, int sign) const {
 }
 
 /// A line starts level with the root. One deposit serves each run of members, and the last of a run
-/// sends over the hole that follows it.
+/// sends over the hole that follows it. Where links are dead, each member is a run of its own.
 void Grower::take_part_in_line(unsigned axis, int sign) {
   const std::uint32_t origin = forest_.root_.node[axis];
   const bool is_origin = here_[axis] == origin;
@@ -109,20 +109,20 @@ void Grower::take_part_in_line(unsigned axis, int sign) {
     return forest_.step(at, axis, sign) && at[axis] != origin;
   };
   Coordinates next = here_;
-  bool is_adjacent = true;
-  for (; advance(next); is_adjacent = false) {
+  bool in_run = !hal::personality().has_detours;
+  for (; advance(next); in_run = false) {
     if (!is_present(next)) {
       continue;
     }
     branch_.children |= std::uint64_t{1} << slot_along(axis, sign);
-    if (is_adjacent && leads) {
+    if (in_run && leads) {
       for (Coordinates further = next; advance(further) && is_present(further);) {
         next = further;
       }
     }
-    if (leads || !is_adjacent) {
+    if (leads || !in_run) {
       Edge edge = edge_to(next, leader_at(next), sign);
-      edge.link.route = is_adjacent ? edge.link.route.depositing() : edge.link.route;
+      edge.link.route = in_run ? edge.link.route.depositing() : edge.link.route;
       add(edge, slot_along(axis, sign));
     }
     return;

@@ -38,7 +38,7 @@ void become(Command command, const Child::Setting& setting) {
   words.push_back(nullptr);
   const int input = setting.input >= 0 ? setting.input : open("/dev/null", O_RDONLY | O_CLOEXEC);
   if (dup2(input, STDIN_FILENO) >= 0 && dup2(setting.output, STDOUT_FILENO) >= 0 &&
-      chdir(setting.folder.c_str()) == 0) {
+      dup2(setting.errors, STDERR_FILENO) >= 0 && chdir(setting.folder.c_str()) == 0) {
     execvp(words[0], words.data());
   }
 }

@@ -19,6 +19,7 @@ class Child {
     std::map<std::string, std::string> variables{};
     int input = -1;  ///< Or none.
     int output = 1;
+    int errors = 2;
     int stop_signal = SIGTERM;  ///< SIGKILL follows it.
   };
 

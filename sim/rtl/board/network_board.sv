@@ -147,7 +147,7 @@ module network_board
 
     /* verilator lint_off PINCONNECTEMPTY */
     node node (
-        .clk_i, .reset_i(!running), .straps_i(straps_of(id)), .link_rests_i('0),
+        .clk_i, .reset_i(!running), .straps_i(straps_of(id)), .detour_i('0), .link_rests_i('0),
         .tree_clk_i(clk_i), .tree_straps_i(tree_straps), .tree_idle_o(),
         .tree_beat_valid_i(beat_valid_in), .tree_beat_i(beat_in),
         .tree_band_valid_i(band_valid_in), .tree_band_i(band_in),

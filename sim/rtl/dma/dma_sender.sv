@@ -88,6 +88,7 @@ module dma_sender
     logic whole_descriptors = transfer.length[4:0] == '0 && transfer.length - 1 < PAYLOAD_BYTES;
     if (header.x > here.last_x || header.y > here.last_y || header.z > here.last_z) return CAUSE_NO_SUCH_NODE;
     if (header.deposit && (axes & (axes - 1'b1)) != '0) return CAUSE_BENT_DEPOSIT;
+    if (header.deposit && here.detours) return CAUSE_DETOURED_DEPOSIT;
     if (header.kind == KIND_GET && !(whole_descriptors && is_priority_lane(lane))) return CAUSE_BAD_GET;
     return CAUSE_NONE;
   endfunction

@@ -4,10 +4,12 @@ module queue_table
   import map_pkg::*;
   import torus_pkg::*;
   import routing_pkg::*;
+  import detour_pkg::*;
 (
     input logic    clk_i,
     input logic    reset_i,
     input straps_t straps_i,
+    input detour_t detour_i,
 
     input port_mask_t admit_i,
     input beat_t [PORTS-1:0] link_beat_i,
@@ -33,6 +35,7 @@ module queue_table
   localparam int INPUTS = PORTS + 1;
 
   route_t routes_q[QUEUES*SLOTS];
+  detour_row_t detours_q[DETOUR_NODES/8];
   queue_mask_t forward_q;  // the first packet has yet to be read by a link
 
   function automatic queue_mask_t queues_of(int source);
@@ -47,6 +50,7 @@ module queue_table
 
     if (reset_i) begin
       waiting = '0;
+      if (detour_i.load) detours_q[detour_i.row] <= detour_i.outputs;
       {heads_o, tails_o} <= '0;
       {forward_q, deliver_o, backlog_o, freed_o} <= '0;
     end else if (arriving != '0 || !idle_o) begin
@@ -77,6 +81,11 @@ module queue_table
           automatic queue_t queue =
               source == PORTS ? lane_queue(inject_lane_i) : link_queue(source, header.channel);
           new_route = route_packet(header, straps_i, source != PORTS);
+          if (straps_i.detours) begin
+            automatic detour_place_t place = place_in_table(header, straps_i);
+            new_route = detoured(new_route, detours_q[place.row][place.column], straps_i.dead,
+                                 source != PORTS && header.channel == CHANNEL_ESCAPE);
+          end
           new_slot = slot_at(queue, tails[queue]);
           routes_q[new_slot] <= new_route;
           tails[queue] += 1'b1;
@@ -85,6 +94,7 @@ module queue_table
           no_overflow : assert (total_t'(tails[queue] - heads[queue]) <= total_t'(SLOTS));
           has_somewhere_to_go : assert (new_route.deliver || new_route.escape != '0);
           one_escape : assert ($onehot0(new_route.escape));
+          avoids_dead_links : assert (((new_route.escape | new_route.adaptive) & straps_i.dead) == '0);
         end
 
         unposted = backlog & ~(forward | deliver) & queues_of(source);

@@ -7,6 +7,7 @@ module router
     input logic    clk_i,
     input logic    reset_i,
     input straps_t straps_i,
+    input detour_t detour_i,
     input logic [PORTS-1:0][7:0] link_rests_i,
 
     input  port_mask_t link_valid_i,
@@ -94,7 +95,7 @@ module router
   );
 
   queue_table queues (
-      .clk_i, .reset_i, .straps_i, .admit_i(admit), .link_beat_i,
+      .clk_i, .reset_i, .straps_i, .detour_i, .admit_i(admit), .link_beat_i,
       .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
       .granted_i(granted), .sent_i(sent), .delivered_i(delivered),
       .heads_o(heads), .tails_o(tails), .waiting_o(waiting),

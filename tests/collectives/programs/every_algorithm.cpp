@@ -7,7 +7,6 @@
 // did.
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
 #include "collectives/collective.hpp"
 #include "stack.hpp"
@@ -295,12 +294,6 @@ std::span<msg::Rank> random_members(const msg::Job& job, unsigned turn, Sequence
     }
   }
   return list.first(count);
-}
-
-int number_in(std::string_view word) {
-  int number = 0;
-  RANK_CHECK(std::from_chars(word.data(), word.data() + word.size(), number).ec == std::errc{});
-  return number;
 }
 
 }  // namespace

@@ -22,9 +22,11 @@ inline constexpr Constant groups{"groups", 4, "DMA groups, one for each core"};
 inline constexpr Constant injection_fifos{"injection_fifos", 32, "Injection FIFOs in a group"};
 inline constexpr Constant reception_fifos{"reception_fifos", 8, "Reception FIFOs in a group"};
 inline constexpr Constant counters{"counters", 64, "Counters of each kind in a group"};
-inline constexpr std::array all{ports,      channels,        slots,           lanes,
-                                beat_bytes, packet_bytes,    payload_bytes,   descriptor_bytes,
-                                groups,     injection_fifos, reception_fifos, counters};
+inline constexpr Constant detour_nodes{"detour_nodes", 8192, "Nodes in a router's next-hop table"};
+inline constexpr std::array all{ports,       channels,        slots,           lanes,
+                                beat_bytes,  packet_bytes,    payload_bytes,   descriptor_bytes,
+                                groups,      injection_fifos, reception_fifos, counters,
+                                detour_nodes};
 }  // namespace size
 
 namespace kind {

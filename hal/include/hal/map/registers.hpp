@@ -131,10 +131,12 @@ inline constexpr Constant tree_mismatch{
     "tree_mismatch", 11, "the members of a class gave the tree different operations"};
 inline constexpr Constant bad_window{
     "bad_window", 12, "a window of the tree was read when empty, or written when it had no room"};
+inline constexpr Constant detoured_deposit{
+    "detoured_deposit", 13, "a descriptor asks for a deposit on a machine with dead links"};
 inline constexpr std::array all{
     none,          no_such_node,  bent_deposit, bad_get,           stale_source,
     source_bounds, stale_put,     put_bounds,   no_reception_fifo, no_reply_fifo,
-    dead_link,     tree_mismatch, bad_window};
+    dead_link,     tree_mismatch, bad_window,   detoured_deposit};
 inline constexpr Enumeration type{"cause", 4, all, "Why a transfer was refused. It moves no data"};
 }  // namespace cause
 
@@ -156,16 +158,29 @@ inline constexpr Record record{"queue_state", 1, all, "One router queue"};
 }  // namespace queue_state
 
 namespace straps {
+inline constexpr Field detours{"detours", 0, 24, 1,
+                               "Some link of the machine is dead: follow the `detour` table"};
 inline constexpr Field x{"x", 0, 16, 8, "This node"};
 inline constexpr Field y{"y", 0, 8, 8, "This node"};
 inline constexpr Field z{"z", 0, 0, 8, "This node"};
+inline constexpr Field dead{"dead", 1, 26, 6, "Bit n: output n is dead"};
 inline constexpr Field bubble{"bubble", 1, 25, 1, "Obey the bubble rule; 0 only for experiments"};
 inline constexpr Field wraps{"wraps", 1, 24, 1, "1 for a torus, 0 for a mesh"};
 inline constexpr Field last_x{"last_x", 1, 16, 8, "The machine's size less one"};
 inline constexpr Field last_y{"last_y", 1, 8, 8, "The machine's size less one"};
 inline constexpr Field last_z{"last_z", 1, 0, 8, "The machine's size less one"};
-inline constexpr std::array all{x, y, z, bubble, wraps, last_x, last_y, last_z};
+inline constexpr std::array all{detours, x, y, z, dead, bubble, wraps, last_x, last_y, last_z};
 inline constexpr Record record{"straps", 2, all, "Pins that a node samples at reset"};
 }  // namespace straps
+
+namespace detour {
+inline constexpr Field load{"load", 0, 16, 1, "Write the row at this edge"};
+inline constexpr Field row{"row", 0, 0, 10, "It is for nodes 8 * row and up, counted X first"};
+inline constexpr Field outputs{"outputs", 1, 0, 32,
+                               "The output for each, 4 bits a node, the first lowest"};
+inline constexpr std::array all{load, row, outputs};
+inline constexpr Record record{"detour", 2, all,
+                               "Pins that fill the router's next-hop table during reset"};
+}  // namespace detour
 
 }  // namespace toroid::hal
