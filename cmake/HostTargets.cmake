@@ -21,12 +21,15 @@ set(TOROID_PROGRAM_LINK_FLAGS ${charged_copies} ${watched_releases}
 
 list(APPEND TOROID_FIRMWARE_FLAGS ${clock_flags} -fno-semantic-interposition -fvisibility-inlines-hidden)
 
+set(TOROID_FIRMWARE_CHECKS "" CACHE STRING "More options for the firmware, such as -fsanitize=address")
+list(APPEND TOROID_FIRMWARE_FLAGS ${TOROID_FIRMWARE_CHECKS})
+
 # All the firmware in one library, whose code every rank shares. It links with no C++ library.
 function(toroid_add_firmware_library name)
   add_library(${name} SHARED)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(${name} PRIVATE toroid_firmware_clock toroid_copy_costs)
-  target_link_options(${name} PRIVATE ${charged_copies} -Wl,-z,defs -Wl,-Bsymbolic)
+  target_link_options(${name} PRIVATE ${charged_copies} -Wl,-z,defs -Wl,-Bsymbolic ${TOROID_FIRMWARE_CHECKS})
 endfunction()
 
 # A program for `toroid run`, built as toroid-cc builds one.

@@ -14,7 +14,22 @@
 namespace toroid::sim {
 namespace {
 
-constexpr std::uint32_t most_ranks = 64;
+/// A program, and how big its cases are.
+struct Kind {
+  const char* program;
+  std::uint32_t most_nodes;
+  std::uint32_t most_ranks;
+  std::uint32_t work;  ///< Divided by the ranks, it is the program's second argument.
+};
+
+/// Floods are for small machines, where a packet costs least to simulate.
+constexpr Kind flood{"stress_packets", 8, 32, 1'500'000};
+constexpr std::array kinds{flood,
+                           flood,
+                           Kind{"stress_packets", 64, 64, 20'000},
+                           Kind{"stress_messages", 64, 64, 100},
+                           Kind{"stress_messages", 8, 16, 100},
+                           Kind{"every_algorithm", 24, 24, 12}};
 
 class Dealer {
  public:
@@ -24,8 +39,10 @@ class Dealer {
   }
 
   Trial deal() {
-    draw_shape();
-    draw_program();
+    const Kind& kind = kinds[random_.below(kinds.size())];
+    draw_shape(kind);
+    trial_.program = kind.program;
+    trial_.arguments = {fmt::to_string(random_.below(1 << 20)), fmt::to_string(kind.work / ranks_)};
     draw_memory();
     draw_firmware();
     draw_noise();
@@ -68,14 +85,14 @@ class Dealer {
                        link.way ? direction_text(*link.way) : "tree");
   }
 
-  void draw_shape() {
-    const std::uint32_t mode = one_of({0U, 0U, 1U, 2U});
+  void draw_shape(const Kind& kind) {
+    const std::uint32_t mode = random_.below(3);
     do {
       std::ranges::generate(shape_.size, [&] {
         return one_of({1U, 1U, 2U, 2U, 3U, 3U, 4U, 5U, 7U});
       });
       ranks_ = shape_.nodes() << mode;
-    } while (shape_.nodes() == 1 || ranks_ > most_ranks);
+    } while (shape_.nodes() == 1 || shape_.nodes() > kind.most_nodes || ranks_ > kind.most_ranks);
     ranks_ -= one_in(4) ? random_.below(ranks_ - 1) : 0;
     shape_.wraps = !one_in(4);
 
@@ -86,16 +103,6 @@ class Dealer {
     if (!shape_.wraps) {
       trial_.options.emplace_back("--mesh");
     }
-  }
-
-  void draw_program() {
-    trial_.program =
-        one_of({"stress_packets", "stress_packets", "stress_messages", "every_algorithm"});
-    const std::uint32_t amount = trial_.program == "stress_packets"
-                                     ? one_of({10'000U, 400'000U}) / ranks_
-                                 : trial_.program == "stress_messages" ? 1 + most_ranks / ranks_
-                                                                       : random_.below(2);
-    trial_.arguments = {fmt::to_string(random_.below(1 << 20)), fmt::to_string(amount)};
   }
 
   void draw_memory() {

@@ -124,6 +124,7 @@ BOOST_AUTO_TEST_CASE(a_put_to_a_released_region_is_an_error_and_writes_nothing) 
   BOOST_TEST(failed_saying(run("-n 2", "dcmf_one_sided", "stale_region"),
                            "a DMA write names a region that has been released"));
   BOOST_TEST(succeeded(run("-n 2", "dcmf_one_sided", "stale_region_masked")));
+  BOOST_TEST(succeeded(run("-n 2", "dcmf_one_sided", "closed_region_masked")));
 }
 
 BOOST_AUTO_TEST_CASE(a_put_out_of_bounds_is_refused) {

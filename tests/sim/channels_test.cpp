@@ -37,10 +37,14 @@ bool has_cycle(Waits waits) {
   return !waits.empty();
 }
 
-/// Sends a packet from each node to each other on both channels. Half of them have random hints.
+/// Sends a packet from each node to each other on both channels, and a third with random hints
+/// where hints can change a route.
 class Survey : Board {
  public:
-  Survey(const torus::Shape& shape, const Detours& detours) : shape_{shape}, sites_(shape.nodes()) {
+  Survey(const torus::Shape& shape, const Detours& detours)
+      : shape_{shape},
+        packets_a_pair_{shape.wraps && detours.table_of({}).rows.empty() ? 3U : 2U},
+        sites_(shape.nodes()) {
     context_.threads(1);
     context_.assertOn(true);
     for (std::uint32_t index = 0; index < shape.nodes(); ++index) {
@@ -92,7 +96,7 @@ class Survey : Board {
     std::uint32_t sent = 0;
   };
 
-  [[nodiscard]] std::size_t packets_each() const { return 4 * sites_.size(); }
+  [[nodiscard]] std::size_t packets_each() const { return packets_a_pair_ * sites_.size(); }
 
   void packet_taken(const torus::Header& /*header*/, Tick /*now*/) override { ++arrived_; }
 
@@ -103,8 +107,8 @@ class Survey : Board {
     }
     const auto own = static_cast<std::uint32_t>(&site - sites_.data());
     torus::Route route{
-        shape_.coordinates_of(torus::NodeId{(own + site.sent / 4) % shape_.nodes()})};
-    for (unsigned axis = 0; axis < torus::axes && site.sent / 2 % 2 == 1; ++axis) {
+        shape_.coordinates_of(torus::NodeId{(own + site.sent / packets_a_pair_) % shape_.nodes()})};
+    for (unsigned axis = 0; axis < torus::axes && site.sent % packets_a_pair_ == 2; ++axis) {
       route = route.hinted(torus::direction_along(axis, random_.below(2) == 0));
     }
     const auto label = static_cast<std::uint32_t>(held_by_.size());
@@ -149,6 +153,7 @@ class Survey : Board {
   }
 
   torus::Shape shape_;
+  std::uint32_t packets_a_pair_;
   VerilatedContext context_;
   Description machine_;
   std::vector<Site> sites_;

@@ -66,9 +66,11 @@ Target chosen_target() {
 
 Outcome run(const std::string& options, const std::string& program, const std::string& arguments,
             Target target) {
-  return shell(fmt::format(
-      "toroid run --set model.assertions=true $TOROID_TEST_OPTIONS {} \"$PROGRAMS\"/{}{} {}",
-      options, target == Target::ppc450 ? "../ppc450/tests/" : "", program, arguments));
+  // scripts/sanitize sets the launcher.
+  return shell(
+      fmt::format("$TOROID_TEST_LAUNCHER toroid run --set model.assertions=true "
+                  "$TOROID_TEST_OPTIONS {} \"$PROGRAMS\"/{}{} {}",
+                  options, target == Target::ppc450 ? "../ppc450/tests/" : "", program, arguments));
 }
 
 std::string write_file(const std::string& name, std::string_view text) {

@@ -153,14 +153,14 @@ void more_regions_than_counters() {
   }
 }
 
-/// The region's counter has a new owner by the time that the put arrives.
-void put_to_a_released_region(bool masked) {
+/// If `reused`, the region's counter has a new owner by the time that the put arrives.
+void put_to_a_released_region(bool masked, bool reused = true) {
   Mover mover;
   Window source{filled(500, 1)};
   Window stale{make_bytes(500)};
   RANK_CHECK(DCMF_Memregion_destroy(&stale.own) == DCMF_SUCCESS);
   RANK_CHECK(DCMF_Memregion_destroy(&stale.own) == DCMF_INVAL);
-  const Window successor{make_bytes(500)};
+  const auto successor = reused ? Window{make_bytes(500)}.bytes : make_bytes(500);
   hal::write(hal::register_at(hal::block::node, 0, hal::node_register::fault_mask), masked ? 1 : 0);
   barrier();
   mover.put(relaxed, source, 0, stale, 0, 500);
@@ -169,7 +169,7 @@ void put_to_a_released_region(bool masked) {
   const std::uint32_t fault =
       hal::read(hal::register_at(hal::block::node, 0, hal::node_register::fault));
   RANK_CHECK(hal::fault::cause.unpack(fault) == hal::cause::stale_put);
-  RANK_CHECK(is_blank(stale.bytes) && is_blank(successor.bytes));
+  RANK_CHECK(is_blank(stale.bytes) && is_blank(successor));
 }
 
 void put_out_of_bounds() {
@@ -187,5 +187,6 @@ int main(int argc, char** argv) {
                     {"more_regions_than_counters", more_regions_than_counters},
                     {"stale_region", [] { put_to_a_released_region(false); }},
                     {"stale_region_masked", [] { put_to_a_released_region(true); }},
+                    {"closed_region_masked", [] { put_to_a_released_region(true, false); }},
                     {"put_out_of_bounds", put_out_of_bounds}});
 }

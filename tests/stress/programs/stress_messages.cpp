@@ -1,9 +1,10 @@
-// Rounds of random MPI messages, with a collective and one-sided transfers among them. Every rank
+// Rounds of random MPI messages, with collectives and one-sided transfers among them. Every rank
 // draws the whole round, and so knows what each of its receives must get.
 //
 //   stress_messages SEED ROUNDS
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "support/mpi_on_rank.hpp"
 
@@ -12,6 +13,7 @@ using namespace toroid::test;
 namespace {
 
 constexpr int longest = 12'000;
+constexpr int longest_block = 8;
 constexpr int messages_for_each_rank = 6;
 constexpr int shared_tags = 3;
 
@@ -100,7 +102,9 @@ class Rounds {
     // Receives that are posted last find their messages waiting.
     const bool receives_first = pick(own_, 2) == 0;
     receives_first ? post_receives() : post_sends();
-    broadcast_and_sum();
+    broadcast();
+    sum();
+    exchange_blocks();
     receives_first ? post_sends() : post_receives();
     MPI_Waitall(2 * count_, requests_, statuses_);
 
@@ -136,23 +140,53 @@ class Rounds {
     }
   }
 
-  void broadcast_and_sum() {
+  void broadcast() {
     const int root = pick(shared_, all_ranks());
-    const Buffer buffer{random_length(shared_), pick(own_, 16)};
+    const Buffer buffer{1 + random_length(shared_), pick(own_, 16)};
     if (own_rank() == root) {
       buffer.write(root);
     }
     MPI_Bcast(buffer.data(), buffer.length(), MPI_BYTE, root, world);
     RANK_CHECK(buffer.has(root));
+  }
 
-    const int count = random_length(shared_) / 16;
+  void sum() {
+    const int root = pick(shared_, all_ranks());
+    const int count = 1 + random_length(shared_) / 16;
     for (int index = 0; index < count; ++index) {
-      sums_[index] = index + own_rank();
+      given_[index] = index + own_rank();
     }
-    MPI_Allreduce(MPI_IN_PLACE, sums_, count, MPI_INT, MPI_SUM, world);
-    for (int index = 0; index < count; ++index) {
-      RANK_CHECK(sums_[index] == all_ranks() * index + all_ranks() * (all_ranks() - 1) / 2);
+    const auto check = [&] {
+      for (int index = 0; index < count; ++index) {
+        RANK_CHECK(std::exchange(taken_[index], 0) ==
+                   all_ranks() * index + all_ranks() * (all_ranks() - 1) / 2);
+      }
+    };
+    MPI_Allreduce(given_, taken_, count, MPI_INT, MPI_SUM, world);
+    check();
+    MPI_Reduce(given_, taken_, count, MPI_INT, MPI_SUM, root, world);
+    if (own_rank() == root) {
+      check();
     }
+  }
+
+  /// An allgather of each rank's first block, and then an all-to-all.
+  void exchange_blocks() {
+    const int count = 1 + pick(shared_, longest_block);
+    const auto value = [](int from, int index) { return from << 16 | index; };
+    for (int index = 0; index < all_ranks() * count; ++index) {
+      given_[index] = value(own_rank(), index);
+    }
+    const auto check = [&](int block) {
+      for (int index = 0; index < all_ranks() * count; ++index) {
+        RANK_CHECK(std::exchange(taken_[index], -1) ==
+                   value(index / count, block * count + index % count));
+      }
+    };
+    MPI_Allgather(given_, count, MPI_INT, taken_, count, MPI_INT, world);
+    check(0);
+    MPI_Alltoall(given_, count, MPI_INT, taken_, count, MPI_INT, world);
+    check(own_rank());
   }
 
   /// Each rank writes to the window of one rank, and then reads that of another.
@@ -177,7 +211,8 @@ class Rounds {
   Message* messages_ = make_values<Message>(count_);
   MPI_Request* requests_ = make_values<MPI_Request>(2 * count_);
   MPI_Status* statuses_ = make_values<MPI_Status>(2 * count_);
-  int* sums_ = make_values(longest / 16);
+  int* given_ = make_values(longest + all_ranks() * longest_block);
+  int* taken_ = make_values(longest + all_ranks() * longest_block);
   std::span<std::uint8_t> exposed_ = make_bytes(longest);
   MPI_Win window_{};
 };

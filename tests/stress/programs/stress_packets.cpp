@@ -35,10 +35,12 @@ class Source {
   Source(int seed, std::uint32_t packets, std::span<const std::uint8_t> pattern)
       : pattern_{pattern}, random_{seed + own_rank()}, left_{packets} {
     const torus::RankMap map{hal::personality()};
+    const torus::Place own = map.place_of(torus::Rank{hal::personality().rank});
     for (std::uint32_t rank = 0; rank < ranks_; ++rank) {
       places_[rank] = map.place_of(torus::Rank{rank});
+      is_near_[rank] = places_[rank].node == own.node;
     }
-    const unsigned core = places_[hal::personality().rank].core;
+    const unsigned core = own.core;
     const hal::Tuning& tuning = hal::personality().tuning;
     counter_ = dma::counter(core, 0);
     dma::Counter::injection(counter_).open_wide();
@@ -48,7 +50,7 @@ class Source {
           stream == 0 ? dma::priority_lane(core) : dma::ordinary_lane((3 * core + stream) % 8),
           {tuning.injection_slots, static_cast<dma::RingIndex>(tuning.first_index)});
     }
-    // In a third of the runs, half of all packets go to one rank.
+    // In a third of the runs, a quarter of all packets go to one rank.
     Sequence shared{seed};
     crowded_ = shared.below(3 * ranks_);
   }
@@ -61,7 +63,7 @@ class Source {
       fifo.refresh();
       const dma::RingIndex before = fifo.mark();
       for (; fifo.room() > 0 && left_ > 0; --left_) {
-        push(stream, crowded_ < ranks_ && left_ % 2 == 0 ? crowded_ : random_.below(ranks_), 0);
+        push(stream, next_destination(), 0);
       }
       while (fifo.room() > 0 && ended_[stream] < ranks_) {
         push(stream, ended_[stream]++, last_mark);
@@ -81,6 +83,15 @@ class Source {
   }
 
  private:
+  /// A second draw sends fewer packets to this node, which would try no link.
+  std::uint32_t next_destination() {
+    if (crowded_ < ranks_ && left_ % 4 == 0) {
+      return crowded_;
+    }
+    const std::uint32_t first = random_.below(ranks_);
+    return is_near_[first] ? random_.below(ranks_) : first;
+  }
+
   void push(std::uint32_t stream, std::uint32_t to, std::uint32_t mark) {
     const std::uint32_t number = mark | sent_[to * streams + stream]++;
     const std::span payload = payload_of(pattern_, first_flow_ + stream, number);
@@ -100,6 +111,7 @@ class Source {
   std::uint32_t crowded_;
   dma::CounterId counter_;
   std::span<torus::Place> places_ = make_array<torus::Place>(ranks_);
+  std::span<bool> is_near_ = make_array<bool>(ranks_);
   std::span<std::uint32_t> sent_ = make_array<std::uint32_t>(ranks_ * streams);
   std::array<dma::InjectionFifo, streams> fifos_;
   std::array<std::uint32_t, streams> ended_{};
