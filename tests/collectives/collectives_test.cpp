@@ -171,15 +171,15 @@ BOOST_AUTO_TEST_CASE(short_collectives_on_a_midplane) {
 }
 
 BOOST_AUTO_TEST_CASE(a_long_broadcast_fills_six_links_and_minds_a_hole_little) {
-  const auto times = times_of("--shape 3x3x3", "runs=1 bcast:1048576 without=1 bcast:1048576");
-  BOOST_TEST(1048576 / times.at(0) >= 1800);
+  const auto times = times_of("--shape 3x3x3", "bcast:1048576 without=1 bcast:1048576");
+  BOOST_TEST(1048576 / times.at(0) >= 1900);
   BOOST_TEST(times.at(1) <= 1.6 * times.at(0));
 }
 
 BOOST_AUTO_TEST_CASE(all_to_all_keeps_a_long_axis_busy) {
   const double bound = 32.0 * 8192 * 8 / 8 / 375;
   BOOST_TEST(
-      bound / times_of("--shape 8x2x2" + forcing("alltoall", "axes"), "runs=1 alltoall:8192")[0] >=
+      bound / times_of("--shape 8x2x2", "alltoall:8192")[0] >=
       0.85);
 }
 

@@ -9,9 +9,8 @@
 namespace toroid::msg {
 namespace {
 
-float real(std::size_t number) {
-  return static_cast<float>(static_cast<std::int32_t>(std::min<std::size_t>(number, INT32_MAX)));
-}
+/// A message's last packet has a header and a trailer, and is padded.
+constexpr float framing = 32;
 
 /// A core takes about twice as long to compare two elements as to add them.
 float work_in(const Reduction* reduction) {
@@ -22,26 +21,34 @@ float work_in(const Reduction* reduction) {
   return real(reduction->count) * (compares ? 2.0F : 1.0F);
 }
 
+/// What a member waits for in a schedule of messages.
+struct Rounds {
+  float messages;
+  float volume;   ///< Their bytes.
+  float crowded;  ///< The same, with each weighed by the load on its busiest link.
+  float longest, longest_messages;
+  float combines;  ///< Of whole vectors.
+};
+
 /// What most algorithms' terms are made of.
 struct Measures {
   Measures(Team& of, const Errand& what);
 
   [[nodiscard]] CostTerms on_tree() const;
-  [[nodiscard]] CostTerms in_rounds(float messages, float volume, float copied,
-                                    float combines) const;
-  [[nodiscard]] CostTerms in_pipeline(Algorithm algorithm) const;
+  [[nodiscard]] CostTerms in_rounds(const Rounds& all) const;
+  [[nodiscard]] CostTerms pipelined_broadcast(Algorithm algorithm) const;
+  [[nodiscard]] CostTerms pipelined_reduction(Algorithm algorithm) const;
   [[nodiscard]] CostTerms all_to_all(Algorithm algorithm) const;
 
-  /// The bytes of a message that the receiver's core copies.
-  [[nodiscard]] float eager(float length) const {
-    return length <= real(job.tuning.eager_limit) ? length : 0;
+  [[nodiscard]] bool is_offered(float length) const {
+    return length > real(hops == 0 ? job.tuning.on_node_eager_limit : job.tuning.eager_limit);
   }
 
   Team& team;
   const Errand& errand;
   const Job& job;
   const Footprint& footprint;
-  float members, rounds, bytes, work, cores, hops, slowdown, tree_depth;
+  float members, rounds, bytes, work, cores, hops, dimensions, slowest, tree_depth;
   float agreement;  // in hops of the tree
 };
 
@@ -56,7 +63,8 @@ Measures::Measures(Team& of, const Errand& what)
       work{work_in(what.reduction)},
       cores{real(footprint.most_cores)},
       hops{real(footprint.hops)},
-      slowdown{real(footprint.slowdown)},
+      dimensions{real(std::max(footprint.dimensions, 1U))},
+      slowest{real(std::max(std::ranges::max(footprint.slowness), 1U))},
       tree_depth{real(std::bit_width(job.shape.nodes()) - 1)},
       agreement{of.port ? tree_depth : 14 * rounds} {}
 
@@ -98,103 +106,141 @@ CostTerms Measures::on_tree() const {
           real(worst - 1)};
 }
 
-/// `volume` is the bytes that a member waits for in all. Far partners share links with others.
-CostTerms Measures::in_rounds(float messages, float volume, float copied, float combines) const {
-  const float each = volume / std::max(messages, 1.0F);
+CostTerms Measures::in_rounds(const Rounds& all) const {
+  const float each = all.volume / all.messages;
+  const float offered = is_offered(all.longest) ? all.longest_messages : 0;
+  const float combined = all.combines * work;
   return {1,
-          messages,
-          volume,
-          copied,
-          combines * work,
-          each * hops * cores,
-          hops == 0 ? 0 : volume * (cores - 1),
-          each * (slowdown - 1) * cores};
+          all.messages,
+          each > real(job.tuning.short_limit) ? all.messages : 0,
+          offered,
+          hops,
+          hops == 0 ? 0 : all.volume,
+          offered == 0 ? all.crowded : 0,
+          offered == 0 ? 0 : all.crowded,
+          slowest > 1 ? all.crowded : 0,
+          combined,
+          hops == 0 ? all.volume * (cores - 1) : 0,
+          std::has_single_bit(team.group().size) ? 0 : all.crowded};
 }
 
-CostTerms Measures::in_pipeline(Algorithm algorithm) const {
-  if (errand.reduction == nullptr && algorithm != Algorithm::rectangle &&
-      errand.bytes <= longest_relayed) {
-    return {0, 0, 0, 2 * rounds, 2 * rounds * bytes, bytes * slowdown};
+CostTerms Measures::pipelined_broadcast(Algorithm algorithm) const {
+  if (algorithm != Algorithm::rectangle && errand.bytes <= longest_relayed) {
+    const float on_node = real(std::bit_width(footprint.most_cores - 1));
+    return {0, 0, 0, 0, 0, 0, 0, 0, 1, rounds, (rounds - on_node) * bytes, bytes * (slowest - 1)};
   }
   const Forest forest{team, algorithm, errand.root, true};
   const float colours = real(forest.colours());
   const float share = bytes / colours;
-  const bool reduces = errand.reduction != nullptr;
-  const float chunk =
-      std::min(share, real((reduces ? reduction_chunk : broadcast_chunk)(forest, errand.bytes)));
-  const float depth = reduces ? hops + 1 : real(forest.depth());
-  // The busiest node's children. A rectangle's colours take turns to load it.
-  const float turns = real(std::max(footprint.dimensions, 1U) - 1);
-  const float fan_in = cores + turns * (algorithm != Algorithm::rectangle ? 1
-                                        : footprint.is_torus              ? 0.15F
-                                                                          : 0.4F);
-  if (!reduces) {
-    return {1,
-            agreement,
-            colours,
-            depth,
-            depth * chunk,
-            share * slowdown,
-            share / chunk * colours * cores,
-            cores - 1};
-  }
+  const float chunk = std::min(share, real(broadcast_chunk(forest, errand.bytes)));
+  const float depth = real(forest.depth());
   return {1,
           agreement,
-          colours * depth,
+          colours * dimensions,
           depth * chunk,
-          share * slowdown,
-          work * fan_in,
-          share / chunk * colours * fan_in,
-          chunk / bytes * work * (depth + fan_in)};
+          std::max(hops == 0 ? 0 : share * slowest, 0.16F * bytes * (cores - 1)),
+          bytes * (cores - 1),
+          (cores - 1) * colours,
+          depth};
+}
+
+CostTerms Measures::pipelined_reduction(Algorithm algorithm) const {
+  const Forest forest{team, algorithm, errand.root, true};
+  const float colours = real(forest.colours());
+  const float share = bytes / colours;
+  const float chunk = std::min(share, real(reduction_chunk(forest, errand.bytes)));
+  // The busiest node's children, on average over the colours. A torus shares them out evenly.
+  float children = dimensions;
+  if (algorithm == Algorithm::rectangle) {
+    children = 1;
+    for (unsigned axis = 0; axis < torus::axes && !footprint.is_torus && dimensions > 1; ++axis) {
+      children += footprint.box.length(axis) > 2 ? 1 / dimensions : 0;
+    }
+  }
+  const float fan_in = children + cores - 1;
+  const float chunk_work = chunk / bytes * work;
+  // An element takes a core about as long as 6 bytes take a link.
+  const float wait_for_links = std::max(share * slowest - 6 * work * fan_in, 0.0F);
+  return {1,
+          agreement,
+          colours * (dimensions + cores),
+          hops,
+          hops * chunk,
+          hops * chunk_work,
+          chunk_work * (dimensions + cores),
+          wait_for_links,
+          work * children,
+          work * (cores - 1),
+          bytes / chunk * fan_in,
+          share * slowest};
 }
 
 CostTerms Measures::all_to_all(Algorithm algorithm) const {
+  float busiest = 0;
+  float all_axes = 0;
   std::uint32_t longest = 1;
-  float load = 0;
+  float puts = 0;
   for (unsigned axis = 0; axis < torus::axes; ++axis) {
+    // Only `axes` uses both of the links that join a ring of two.
     const std::uint32_t length = footprint.box.length(axis);
-    const bool wraps = job.shape.wraps && length == job.shape.size[axis];
+    const bool wraps = job.shape.wraps && length == job.shape.size[axis] &&
+                       (length > 2 || algorithm == Algorithm::axes);
+    const float load =
+        real(length * length / 4 * footprint.slowness[axis]) / real(length) * (wraps ? 0.5F : 1.0F);
+    busiest = std::max(busiest, load);
+    all_axes += load;
     longest = std::max(longest, length);
-    load = std::max(
-        load, length == 1 ? 0 : real(length * length / 4) / real(length) * (wraps ? 1.0F : 2.0F));
+    puts += length == 1 ? 0 : wraps && length % 2 == 0 ? 1 + 1 / real(length) : 1;
   }
-  // A packet has a header and a trailer beat, and is padded.
-  const float pieces = algorithm == Algorithm::axes ? real(std::max(footprint.dimensions, 1U)) : 1;
-  const float on_wire = members * cores * load * slowdown * (bytes + 48 * pieces);
+
+  const float pieces = algorithm == Algorithm::axes ? dimensions : 1;
+  const float sent = members * cores * (bytes + framing * pieces);
+  const float on_wire = sent * busiest;
+  const float elsewhere = sent * (all_axes - busiest);
+  const float on_node = hops == 0 ? members * bytes : 0;
+  // Packets that go far, or wait to turn into a busier axis, hold up others.
+  const float far = longest > 2 ? on_wire : 0;
+  const float turning = far * (dimensions - 1) - (longest > 2 ? elsewhere : 0);
   if (algorithm == Algorithm::shifted) {
+    const bool offers = is_offered(bytes);
     return {1,
             members,
-            members * eager(bytes),
-            members * bytes,
-            on_wire,
-            on_wire * hops / real(longest),
-            eager(bytes) == 0 ? members : 0};
+            bytes > real(job.tuning.short_limit) ? members : 0,
+            offers ? members : 0,
+            offers ? 0 : members * bytes,
+            offers ? 0 : on_wire,
+            offers ? on_wire : 0,
+            offers ? 0 : elsewhere,
+            offers ? elsewhere : 0,
+            on_node,
+            far,
+            turning};
   }
-  if (algorithm == Algorithm::direct) {
-    const float skew =
-        real(longest * footprint.dimensions) / (hops + real(footprint.dimensions) + 1e-3F);
-    return {1,           agreement,
-            members,     hops == 0 ? members * bytes : 0,
-            on_wire,     on_wire * (skew - 1),
-            bytes * hops};
-  }
-  const float steps = real(footprint.dimensions) + (cores > 1 ? 1.0F : 0.0F);
   // The core makes puts while the links work, and the slower of the two sets the pace.
-  const float in_core = 800 * members * pieces * pieces;
+  const float steps = real(footprint.dimensions) + (cores > 1 ? 1.0F : 0.0F);
+  const float in_core =
+      members * (algorithm == Algorithm::axes
+                     ? 400 * (real(footprint.dimensions) * puts + (cores > 1 ? 1.0F : 0.0F))
+                     : 120);
   return {steps,
           agreement,
           (steps - 1) * rounds,
           std::max(in_core, on_wire),
-          cores > 1 ? members : 0,
           std::min(in_core, on_wire),
-          members * bytes * cores,
-          bytes * hops};
+          elsewhere,
+          on_node,
+          cores > 1 ? members * bytes * cores : 0,
+          bytes * hops,
+          1,
+          far,
+          real(longest)};
 }
 
 }  // namespace
 
 CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand) {
   const Measures is{team, errand};
+  const Crowding& crowding = is.footprint.crowding;
   const float others = is.members - 1;
   if (errand.kind == CollectiveKind::alltoall) {
     return is.all_to_all(algorithm);
@@ -202,27 +248,34 @@ CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand) {
   if (algorithm == Algorithm::tree) {
     return is.on_tree();
   }
-  if (errand.kind == CollectiveKind::allgather) {
-    const float volume = others * is.bytes;
-    return algorithm == Algorithm::ring
-               ? is.in_rounds(others, volume, others * is.eager(is.bytes), 0)
-               : is.in_rounds(
-                     is.rounds, volume,
-                     std::min(volume,
-                              is.eager(is.bytes) == 0 ? 0.0F : 3 * real(is.job.tuning.eager_limit)),
-                     0);
-  }
   if (algorithm == Algorithm::ring) {
-    const float share = is.bytes / is.members;
-    return is.in_rounds(2 * others, 2 * others * share, 2 * others * is.eager(share),
-                        others / is.members);
+    const bool gathers = errand.kind == CollectiveKind::allgather;
+    const float share = gathers ? is.bytes : is.bytes / is.members;
+    const float steps = gathers ? others : 2 * others;
+    return is.in_rounds({steps, steps * share, steps * (share + framing) * crowding.ring, share,
+                         steps, others / is.members});
   }
-  if (algorithm == Algorithm::binomial || algorithm == Algorithm::doubling) {
-    const bool folds = algorithm == Algorithm::doubling && !std::has_single_bit(team.group().size);
-    const float rounds = is.rounds + (folds ? 1.0F : 0.0F);
-    return is.in_rounds(rounds, rounds * is.bytes, rounds * is.eager(is.bytes), is.rounds);
+  if (errand.kind == CollectiveKind::allgather) {
+    return is.in_rounds({is.rounds, others * is.bytes,
+                         is.bytes * crowding.gathering + framing * crowding.doubling,
+                         is.bytes * is.members / 3, 2, 0});
   }
-  return is.in_pipeline(algorithm);
+  if (algorithm == Algorithm::binomial) {
+    return is.in_rounds({is.rounds, is.rounds * is.bytes, crowding.binomial * (is.bytes + framing),
+                         is.bytes, is.rounds, is.rounds});
+  }
+  if (algorithm == Algorithm::doubling) {
+    // Members past a power of two sit out, which costs a round more but spares a node's links.
+    const float exchanging = real(std::bit_floor(team.group().size)) / is.members;
+    const float extra = exchanging < 1 ? 1 : 0;
+    const float rounds = is.rounds + extra;
+    const float load =
+        crowding.doubling * std::max(exchanging, 1 / is.cores) + extra * crowding.ring;
+    return is.in_rounds(
+        {rounds, rounds * is.bytes, load * (is.bytes + framing), is.bytes, rounds, is.rounds});
+  }
+  return errand.reduction == nullptr ? is.pipelined_broadcast(algorithm)
+                                     : is.pipelined_reduction(algorithm);
 }
 
 }  // namespace toroid::msg

@@ -12,6 +12,9 @@ namespace toroid::msg {
 
 using torus::Coordinates;
 
+/// A core converts a signed word without a library call.
+[[nodiscard]] float real(std::size_t number);
+
 /// Both corners are inside.
 struct Box {
   Coordinates low, high;
@@ -28,6 +31,14 @@ struct Box {
     return at[0] - low[0] + length(0) * (at[1] - low[1] + length(1) * (at[2] - low[2]));
   }
   [[nodiscard]] Coordinates node(std::uint32_t index) const;
+};
+
+/// How many times longer than on idle links messages take, if members send them all at once.
+struct Crowding {
+  float ring;       ///< Each to the next.
+  float doubling;   ///< Summed over rounds in which each sends twice as far as in the last.
+  float gathering;  ///< The same, if the messages double in length too.
+  float binomial;   ///< Summed over the same rounds, if no two nodes' messages meet.
 };
 
 class Footprint {
@@ -63,12 +74,18 @@ class Footprint {
   unsigned boundary = torus::Hierarchy::levels;
   std::uint32_t slowdown = 1;
 
+  /// How many times longer the slowest link along each axis takes, for any reason.
+  Coordinates slowness{};
+
+  Crowding crowding{};
+
   /// The nodes of the box that have no member. Only the first few are listed.
   std::uint32_t hole_count = 0;
   std::array<std::uint32_t, most_holes> holes;
 
  private:
   void survey(const Job& job, const Group& group, BlockPool& pool);
+  void sample_crowding(const Job& job, const Group& group);
 
   std::uint8_t* cores_ = nullptr;
 };

@@ -23,7 +23,7 @@ inline constexpr std::size_t longest_relayed = 2048;
 [[nodiscard]] bool can_serve(Algorithm algorithm, Team& team, const Errand& errand);
 
 /// What an algorithm's time is taken to be a weighted sum of. bench/collectives fits the weights.
-using CostTerms = std::array<float, 8>;
+using CostTerms = std::array<float, 12>;
 [[nodiscard]] CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand);
 
 /// `preferred`, or else the machine description's forced choice, stands if it can serve.

@@ -167,7 +167,15 @@ bool DoublingAllgather::next_round(Executor& round) {
   if (held_ >= group.size) {
     return false;
   }
-  // A member holds the blocks from its own onward. A run that passes the end goes as two messages.
+  if (std::has_single_bit(group.size)) {
+    const std::uint32_t partner = group.self ^ held_;
+    round.send(partner, blocks_ + (group.self & -held_) * block_bytes_, held_ * block_bytes_);
+    round.receive(partner, blocks_ + (partner & -held_) * block_bytes_, held_ * block_bytes_);
+    held_ *= 2;
+    return true;
+  }
+  // Otherwise a member holds the blocks from its own onward. A run that passes the end goes as two
+  // messages.
   const std::uint32_t count = std::min(held_, group.size - held_);
   const auto for_each_piece = [&](std::uint32_t first, auto transfer) {
     const std::uint32_t before_end = std::min(count, group.size - first);
