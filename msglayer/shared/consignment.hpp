@@ -26,6 +26,16 @@ class Consignment : public msg::Pooled {
   std::size_t receive(Runtime& runtime, std::int32_t tag);
   void send(Runtime& runtime, std::int32_t tag);
 
+  /// It takes in what has reached the rank, but never waits.
+  [[nodiscard]] bool has_arrived(Runtime& runtime) const {
+    while (under_way_ && !transfer_.finished) {
+      if (runtime.stack.engine.advance() == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   void finish(Runtime& runtime, const char* phase) {
     if (std::exchange(under_way_, false) && (incoming_ || !transfer_.finished)) {
       wait_and_unpack(runtime, phase);

@@ -47,21 +47,32 @@ void Plan::compute_inside_first(Body body, void* context) {
   }
 }
 
+/// Slices whose data are here already go to the body as one.
 void Plan::compute_by_slices(Body body, void* context) {
   auto awaited = fetches_.incoming.begin();
   std::size_t index = 0;
+  Box ready = points_;
+  Range& range = ready[sliced_axis_];
+  range.end = range.first;
   for (const Slice& slice : slices_) {
     for (; awaited != fetches_.incoming.end() && (*awaited).first_slice == index; ++awaited) {
+      if (!(*awaited).has_arrived(runtime_)) {
+        compute(ready, body, context);
+        range.first = range.end;
+      }
       (*awaited).finish(runtime_, name_.data());
     }
-    compute(slice.points, body, context);
+    range.end = slice.end;
     ++index;
   }
+  compute(ready, body, context);
 }
 
 void Plan::run(Body body, void* context) {
   was_masked_ = hal::mask_interrupts();
-  if (!start(fetches_) || cut_ == Cut::none) {
+  // Thin parts cost the body more for each point, so it gets all at once if nothing is on its way.
+  const auto is_late = [&](const Consignment& each) { return !each.has_arrived(runtime_); };
+  if (!start(fetches_) || cut_ == Cut::none || fetches_.incoming.find(is_late) == nullptr) {
     finish(fetches_.incoming);
     compute(points_, body, context);
   } else if (cut_ == Cut::inside_first) {

@@ -160,7 +160,8 @@ msg::Array<Box> Plan::gather_declarations() {
       *own++ = reordered(points_.empty() ? Box::nothing() : use.fixed);
     }
   }
-  msg::Collective collective{runtime_.team};
+  // The blocks are short, and a choice would take as long as the gathering.
+  msg::Collective collective{runtime_.team, {}, msg::Algorithm::doubling};
   collective.allgather(
       {reinterpret_cast<std::byte*>(told.data()), sizeof(Box), each, nullptr, nullptr});
   runtime_.stack.engine.wait_until([&] { return collective.finished(); },
@@ -284,7 +285,7 @@ void Plan::cut_slices() {
       }
     }
 
-    slices_.add(new Slice{{}, nullptr, points});
+    slices_.add(new Slice{{}, nullptr, range.end});
     for (const Use& use : uses_) {
       for (const Box& box : use.touched_by(points)) {
         use.store->each_home(box, [&](std::uint32_t rank) {

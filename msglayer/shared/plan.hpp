@@ -42,7 +42,7 @@ class Plan : public msg::Pooled {
 
   struct Slice : msg::Pooled {
     Slice* next;
-    Box points;
+    int end;
   };
 
   struct Traffic {
