@@ -71,7 +71,8 @@ Datatype::Datatype(Array<Block> parts, std::size_t copies, MPI_Aint step, bool p
   size *= repeats;
   primitives *= repeats;
   lb = bounds.lb.value;
-  ub = -bounds.ub.value;
+  // The standard leaves it open where a type of only lower bounds ends. MPICH says at 0.
+  ub = size == 0 && bounds.ub.strength != Bound::Strength::marked ? 0 : -bounds.ub.value;
   true_lb = bounds.true_lb.value;
   true_ub = -bounds.true_ub.value;
   marked_lb = bounds.lb.strength == Bound::Strength::marked;

@@ -191,6 +191,9 @@ void bounds_and_contents() {
   const MPI_Datatype marked =
       result_of(MPI_Type_struct, 3, lengths.data(), places.data(), types.data());
   RANK_CHECK(result_of<MPI_Aint>(MPI_Type_lb, marked) == -16);
+  const MPI_Datatype only_lower =
+      result_of(MPI_Type_struct, 1, lengths.data(), &places[1], &types[2]);
+  RANK_CHECK(result_of<MPI_Aint>(MPI_Type_extent, only_lower) == -8);
 
   std::array<int, 3> integers{};
   MPI_Datatype inner = MPI_DATATYPE_NULL;
