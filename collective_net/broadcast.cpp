@@ -100,9 +100,9 @@ bool Broadcast::receive_first(const Port& port) {
 void Broadcast::send_rest(const Port& port) {
   port.set_header(spread);
   const std::uint32_t room = stream(
-      buffer_, moved_, bytes_, [port] { return port.status().room(); },
+      buffer_, moved_, std::min(bytes_, limit_), [port] { return port.status().room(); },
       [port](std::byte* from, std::uint32_t lines) { port.send_more(from, lines); });
-  if (room != 0 && moved_ < bytes_) {
+  if (moved_ < bytes_ && room != 0 && bytes_ <= limit_) {
     hal::Line line{};
     hal::copy(line.data(), buffer_ + moved_, bytes_ - moved_);
     port.send_more(line.data(), 1);
@@ -113,9 +113,10 @@ void Broadcast::send_rest(const Port& port) {
 void Broadcast::receive_rest(const Port& port) {
   const std::size_t kept = std::min(bytes_, capacity_);
   std::uint32_t arrived = stream(
-      buffer_, moved_, std::max(moved_, kept), [port] { return port.status().arrived(); },
+      buffer_, moved_, std::max(moved_, std::min(kept, limit_)),
+      [port] { return port.status().arrived(); },
       [port](std::byte* to, std::uint32_t lines) { port.receive(to, lines); });
-  for (; arrived != 0 && moved_ < bytes_; --arrived, moved_ += line_bytes) {
+  for (; moved_ < bytes_ && arrived != 0 && kept <= limit_; --arrived, moved_ += line_bytes) {
     hal::Line line;
     port.receive(line.data(), 1);
     if (moved_ < kept) {

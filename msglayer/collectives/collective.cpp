@@ -14,9 +14,17 @@ Reduction with_output(Reduction reduction, void* output) {
   return reduction;
 }
 
+Errand gathering_of(const Blocks& all) {
+  return {CollectiveKind::allgather, all.bytes_of(0), 0, nullptr, all.counts == nullptr};
+}
+
 }  // namespace
 
 // Those marked cold are compiled for size: their own cost is lost beside what they start.
+
+[[gnu::cold, gnu::noinline]] Algorithm Collective::pick_slowly(const Errand& errand) {
+  return pick(errand);
+}
 
 [[gnu::cold]] void Collective::start_barrier(bool entered) {
   Team& team = executor_.team();
@@ -33,17 +41,30 @@ Reduction with_output(Reduction reduction, void* output) {
 }
 
 void Collective::broadcast(std::uint32_t root, void* buffer, std::size_t bytes) {
+  if (pick({CollectiveKind::broadcast, bytes, root}) != Algorithm::tree) {
+    return broadcast_on_torus(root, {buffer, bytes});
+  }
+  executor_.push_on_tree<TreeBroadcast>(executor_, root, buffer, bytes);
+  executor_.start_on_tree();
+}
+
+[[gnu::cold]] void Collective::broadcast_packed(std::uint32_t root, const Cargo& cargo) {
+  if (pick_slowly({CollectiveKind::broadcast, cargo.bytes, root}) != Algorithm::tree) {
+    return broadcast_on_torus(root, cargo);
+  }
+  executor_.push_on_tree<PackedTreeBroadcast>(executor_, root, cargo);
+  executor_.start();
+}
+
+[[gnu::noinline]] void Collective::broadcast_on_torus(std::uint32_t root, const Cargo& cargo) {
   Team& team = executor_.team();
-  const Algorithm chosen = pick({CollectiveKind::broadcast, bytes, root});
-  if (chosen == Algorithm::tree) {
-    executor_.push_on_tree<TreeBroadcast>(executor_, root, buffer, bytes);
-    executor_.start_on_tree();
-  } else if (chosen == Algorithm::binomial) {
-    start<BinomialBroadcast>(team.group(), root, buffer, bytes);
-  } else if (chosen != Algorithm::rectangle && bytes <= longest_relayed) {
-    start<RelayedBroadcast>(team, chosen, root, buffer, bytes);
+  if (algorithm_ == Algorithm::binomial) {
+    start<BinomialBroadcast>(team.group(), root, cargo);
+  } else if (algorithm_ != Algorithm::rectangle && cargo.bytes <= longest_relayed) {
+    start<RelayedBroadcast>(team, algorithm_, root, cargo);
   } else {
-    start<Pipeline>(team, chosen, root, Reduction{nullptr, 0, bytes, nullptr, buffer});
+    start<Pipeline>(team, algorithm_, root,
+                    Reduction{nullptr, 0, cargo.bytes, nullptr, cargo.start}, cargo.packer);
   }
 }
 
@@ -61,7 +82,7 @@ void Collective::broadcast(std::uint32_t root, void* buffer, std::size_t bytes) 
 
 [[gnu::cold]] void Collective::reduce(std::uint32_t root, const Reduction& reduction) {
   const bool is_root = executor_.group().self == root;
-  const Algorithm chosen = pick({CollectiveKind::reduce, reduction.bytes, 0, &reduction});
+  const Algorithm chosen = pick_slowly({CollectiveKind::reduce, reduction.bytes, 0, &reduction});
   if (chosen == Algorithm::binomial) {
     executor_.push_new<BinomialReduce>(executor_, root, reduction);
   } else if (is_root) {
@@ -117,21 +138,22 @@ void Collective::allreduce(const Reduction& reduction) {
   executor_.start();
 }
 
-[[gnu::cold]] void Collective::gather(std::uint32_t root, const void* own, std::size_t own_bytes,
-                                      const Blocks& all) {
-  start<Star>(Star::Flow::to_root, root, all, const_cast<void*>(own), own_bytes);
+[[gnu::cold]] void Collective::gather(std::uint32_t root, const Cargo& own, const Blocks& all) {
+  start<Star>(Star::Flow::to_root, root, all, own);
 }
 
-[[gnu::cold]] void Collective::scatter(std::uint32_t root, const Blocks& all, void* own,
-                                       std::size_t own_bytes) {
-  start<Star>(Star::Flow::from_root, root, all, own, own_bytes);
+[[gnu::cold]] void Collective::scatter(std::uint32_t root, const Blocks& all, const Cargo& own) {
+  start<Star>(Star::Flow::from_root, root, all, own);
+}
+
+[[gnu::cold]] bool Collective::goes_round_ring(Team& team, const Blocks& all) {
+  return choose(team, gathering_of(all), Algorithm::automatic) == Algorithm::ring;
 }
 
 [[gnu::cold]] void Collective::allgather(const Blocks& all) {
   const Group& group = executor_.group();
   const std::size_t bytes = all.bytes_of(0);
-  const Algorithm chosen =
-      pick({CollectiveKind::allgather, bytes, 0, nullptr, all.counts == nullptr});
+  const Algorithm chosen = pick_slowly(gathering_of(all));
   if (chosen == Algorithm::tree) {
     executor_.push_on_tree<TreeTrip<tree::Gather>>(all.base, group.size * bytes, group.self * bytes,
                                                    bytes);
@@ -145,7 +167,7 @@ void Collective::allreduce(const Reduction& reduction) {
 
 [[gnu::cold]] void Collective::alltoall(const Blocks& outgoing, const Blocks& incoming) {
   const bool is_regular = outgoing.counts == nullptr && incoming.counts == nullptr;
-  const Algorithm chosen = pick(
+  const Algorithm chosen = pick_slowly(
       {CollectiveKind::alltoall, is_regular ? outgoing.bytes_of(0) : 0, 0, nullptr, is_regular});
   if (chosen == Algorithm::axes) {
     start<AxesAlltoall>(executor_.team(), outgoing, incoming);

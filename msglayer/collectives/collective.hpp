@@ -28,6 +28,10 @@ class Collective {
   }
 
   void broadcast(std::uint32_t root, void* buffer, std::size_t bytes);
+
+  /// The cargo has a packer, and its memory is staging of the whole length.
+  void broadcast_packed(std::uint32_t root, const Cargo& cargo);
+
   void reduce(std::uint32_t root, const Reduction& reduction);
   void allreduce(const Reduction& reduction);
 
@@ -40,11 +44,13 @@ class Collective {
   void reduce_scatter(const Reduction& whole, const Blocks& shares);
 
   /// The root uses `all` and leaves its own block alone. The others use `own`.
-  void gather(std::uint32_t root, const void* own, std::size_t own_bytes, const Blocks& all);
-  void scatter(std::uint32_t root, const Blocks& all, void* own, std::size_t own_bytes);
+  void gather(std::uint32_t root, const Cargo& own, const Blocks& all);
+  void scatter(std::uint32_t root, const Blocks& all, const Cargo& own);
 
-  /// Each member's block must be in its place already.
+  /// Each member's block must be in its place already. The blocks may be listed only if
+  /// `goes_round_ring`.
   void allgather(const Blocks& all);
+  [[nodiscard]] static bool goes_round_ring(Team& team, const Blocks& all);
 
   /// Neither moves a member's block to itself.
   void alltoall(const Blocks& outgoing, const Blocks& incoming);
@@ -70,7 +76,11 @@ class Collective {
     return algorithm_ = choose(executor_.team(), errand, algorithm_);
   }
 
+  /// The same in less code, for collectives that take long anyway.
+  Algorithm pick_slowly(const Errand& errand);
+
   void start_barrier(bool entered);
+  void broadcast_on_torus(std::uint32_t root, const Cargo& cargo);
   void push_allreduce(const Reduction& reduction);
 
   template <typename Chosen, typename... Arguments>

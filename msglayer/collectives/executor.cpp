@@ -70,18 +70,23 @@ Transfer& Executor::next_transfer() {
   return transfer;
 }
 
-void Executor::send(std::uint32_t to, const void* data, std::size_t bytes) {
+void Executor::send(std::uint32_t to, const Cargo& cargo) {
   Transfer& transfer = next_transfer();
   const Label label{team_->context_, static_cast<std::int32_t>(group().self), tag_};
-  team_->mailbox_.send(transfer, group().rank_of(to), label, data, message_length(bytes),
-                       SendMode::standard);
+  const Rank rank = group().rank_of(to);
+  if (cargo.packer != nullptr) {
+    team_->mailbox_.send(transfer, rank, label, *cargo.packer, cargo.bytes, SendMode::standard);
+  } else {
+    team_->mailbox_.send(transfer, rank, label, cargo.start, message_length(cargo.bytes),
+                         SendMode::standard);
+  }
   unfinished_ += transfer.finished ? 0 : 1;
 }
 
-void Executor::receive(std::uint32_t from, void* buffer, std::size_t bytes) {
+void Executor::receive(std::uint32_t from, const Cargo& cargo) {
   Transfer& transfer = next_transfer();
   team_->mailbox_.receive(transfer, {team_->context_, static_cast<std::int32_t>(from), tag_},
-                          buffer, message_length(bytes));
+                          cargo.start, message_length(cargo.bytes), cargo.packer);
   unfinished_ += transfer.finished ? 0 : 1;
 }
 

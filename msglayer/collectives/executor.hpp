@@ -14,6 +14,13 @@ namespace toroid::msg {
 
 using tree::Progress;
 
+/// The data of one message: a run of memory, unless there is a packer.
+struct Cargo {
+  void* start;
+  std::size_t bytes;
+  Packer* packer = nullptr;
+};
+
 class Schedule {
  public:
   /// Called when all of the last round has finished. It does any local work that follows from
@@ -91,8 +98,14 @@ class Executor : Operation {
   [[nodiscard]] std::byte* borrow(std::size_t bytes);
 
   /// A round has at most `most_transfers`.
-  void send(std::uint32_t to, const void* data, std::size_t bytes);
-  void receive(std::uint32_t from, void* buffer, std::size_t bytes);
+  void send(std::uint32_t to, const Cargo& cargo);
+  void receive(std::uint32_t from, const Cargo& cargo);
+  void send(std::uint32_t to, const void* data, std::size_t bytes) {
+    send(to, {const_cast<void*>(data), bytes});
+  }
+  void receive(std::uint32_t from, void* buffer, std::size_t bytes) {
+    receive(from, {buffer, bytes});
+  }
 
   /// Instead of transfers: the round lasts until the schedule's `advance` is done.
   void attend();

@@ -178,9 +178,7 @@ BOOST_AUTO_TEST_CASE(a_long_broadcast_fills_six_links_and_minds_a_hole_little) {
 
 BOOST_AUTO_TEST_CASE(all_to_all_keeps_a_long_axis_busy) {
   const double bound = 32.0 * 8192 * 8 / 8 / 375;
-  BOOST_TEST(
-      bound / times_of("--shape 8x2x2", "alltoall:8192")[0] >=
-      0.85);
+  BOOST_TEST(bound / times_of("--shape 8x2x2", "alltoall:8192")[0] >= 0.85);
 }
 
 BOOST_AUTO_TEST_CASE(a_multilevel_broadcast_crosses_each_boundary_once) {

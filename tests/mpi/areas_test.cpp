@@ -46,6 +46,17 @@ BOOST_AUTO_TEST_CASE(two_strided_mebibytes_are_never_packed_whole) {
   BOOST_TEST(peak_bytes("-n 2", "mpi_datatypes", "long_strided") < 400 * 1024);
 }
 
+BOOST_AUTO_TEST_CASE(collectives_pack_long_strided_blocks_in_pieces) {
+  // A buffer packed whole would take 625 KiB. The program's own two take 2,500.
+  BOOST_TEST(peak_bytes("-n 4 --set collectives.allgather=ring", "mpi_strided_collectives",
+                        "exchanges") < (2500 + 600) * 1024);
+  for (const std::string algorithm : {"tree", "rectangle", "multilevel"}) {
+    BOOST_TEST(succeeded(run("-n 4 --set collectives.broadcast=" + algorithm,
+                             "mpi_strided_collectives", "broadcast")),
+               algorithm);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(mpi_communicators)
@@ -71,6 +82,15 @@ BOOST_AUTO_TEST_CASE(agree_with_plain_loops) {
   for (const std::string& options :
        {std::string{"-n 1"}, "-n 3" + checked, std::string{"-n 8"}, "-n 6 --mode dual" + starved}) {
     BOOST_TEST(succeeded(run(options, "mpi_random_collectives", "random local share")));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(members_may_differ_in_whether_they_pack_in_pieces) {
+  for (const std::string forced : {"broadcast=rectangle --set collectives.alltoall=direct",
+                                   "broadcast=binomial --set collectives.allgather=ring"}) {
+    BOOST_TEST(succeeded(run("-n 4 --set firmware.eager_limit=240 --set collectives." + forced,
+                             "mpi_random_collectives", "random")),
+               forced);
   }
 }
 

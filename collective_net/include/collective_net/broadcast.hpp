@@ -1,6 +1,7 @@
 // Sends bytes from one member of a class to the rest, at a line a tick.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "collective_net/port.hpp"
@@ -17,6 +18,12 @@ class Broadcast {
 
   Progress advance(const Port& port);
 
+  /// Until it is raised again, nothing past `limit` moves. It must not be inside the first line.
+  void hold_at(std::size_t limit) { limit_ = limit; }
+  [[nodiscard]] std::size_t moved_bytes() const {
+    return std::min(moved_, std::min(bytes_, capacity_));
+  }
+
   /// What the root sent. Anything past this member's own length was dropped.
   [[nodiscard]] std::size_t sent_bytes() const { return bytes_; }
 
@@ -32,6 +39,7 @@ class Broadcast {
   std::size_t capacity_;
   std::size_t bytes_ = 0;
   std::size_t moved_ = 0;
+  std::size_t limit_ = SIZE_MAX;
   bool is_root_;
   Stage stage_ = Stage::send_first;
 };

@@ -23,7 +23,8 @@ std::uint32_t scattering_stride(std::uint32_t members) {
 }  // namespace
 
 ConveyedAlltoall::ConveyedAlltoall(Team& team, const Blocks& outgoing, const Blocks& incoming)
-    : Conveyed{outgoing.bytes_of(0), incoming.bytes_of(0)},
+    : Conveyed{outgoing.bytes_of(0), incoming.bytes_of(0),
+               outgoing.listed != nullptr || incoming.listed != nullptr},
       job_{team.engine().job()},
       group_{team.group()},
       outgoing_{outgoing},

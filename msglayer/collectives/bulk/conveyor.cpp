@@ -95,7 +95,7 @@ bool Conveyor::is_drained() {
 bool Conveyed::next_round(Executor& round) {
   if (stage_ == Stage::start) {
     stage_ = Stage::convey;
-    conveyor_ = Conveyor::take(round.team());
+    conveyor_ = votes_.refused == 0 ? Conveyor::take(round.team()) : nullptr;
     if (conveyor_ != nullptr) {
       open_windows(round);
     }

@@ -73,8 +73,8 @@ class Conveyed : public Schedule {
   bool next_round(Executor& round) final;
 
  protected:
-  Conveyed(std::size_t sent, std::size_t received)
-      : votes_{0, static_cast<std::uint32_t>(std::max(sent, received)),
+  Conveyed(std::size_t sent, std::size_t received, bool refuses = false)
+      : votes_{refuses ? 1U : 0U, static_cast<std::uint32_t>(std::max(sent, received)),
                ~static_cast<std::uint32_t>(std::min(sent, received))} {}
   ~Conveyed() = default;
 

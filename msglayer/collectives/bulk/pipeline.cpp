@@ -33,10 +33,12 @@ std::uint32_t reduction_chunk(const Forest& forest, std::size_t bytes) {
   return chunk_for(bytes / forest.colours() / forest.depth(), 2, 16);
 }
 
-Pipeline::Pipeline(Team& team, Algorithm algorithm, std::uint32_t root, const Reduction& data)
+Pipeline::Pipeline(Team& team, Algorithm algorithm, std::uint32_t root, const Reduction& data,
+                   Packer* packer)
     : Conveyed{data.bytes, data.bytes},
       forest_{team, algorithm, root, true},
       data_{data},
+      packer_{packer},
       root_{root},
       extent_{data.input != nullptr ? data.bytes / data.count : 1} {}
 
@@ -54,7 +56,7 @@ void Pipeline::open_windows(Executor& round) {
     stream.start = std::min(colour * share, data_.bytes);
     stream.bytes = std::min(share, data_.bytes - stream.start);
     stream.chunks = static_cast<std::uint32_t>((stream.bytes + chunk_bytes_ - 1) / chunk_bytes_);
-    stream.risen = reduces ? 0 : stream.chunks;
+    stream.risen = reduces || (packer_ != nullptr && stream.branch.is_root) ? 0 : stream.chunks;
     stream.fallen = stream.next_edge = 0;
     slots |= reduces ? stream.branch.children : 0;
   }
@@ -82,8 +84,8 @@ void Pipeline::push_substitute(Executor& round) {
   if (data_.input != nullptr) {
     round.push_new<DoublingAllreduce>(round, data_);
   } else {
-    round.push_new<RelayedBroadcast>(round.team(), Algorithm::multilevel, root_, data_.output,
-                                     data_.bytes);
+    round.push_new<RelayedBroadcast>(round.team(), Algorithm::multilevel, root_,
+                                     Cargo{data_.output, data_.bytes, packer_});
   }
 }
 
@@ -111,6 +113,14 @@ bool Pipeline::rise(unsigned colour) {
   Stream& stream = streams_[colour];
   const Branch& branch = stream.branch;
   const std::uint32_t chunk = stream.risen;
+  const std::size_t offset = stream.start + chunk * chunk_bytes_;
+  const std::size_t bytes = bytes_of(stream, chunk);
+  std::byte* const result = static_cast<std::byte*>(data_.output) + offset;
+  if (packer_ != nullptr) {
+    packer_->pack(offset, result, bytes);
+    ++stream.risen;
+    return true;
+  }
   if (chunk >= chunks_from_above(colour) + lead) {
     return false;
   }
@@ -124,10 +134,7 @@ bool Pipeline::rise(unsigned colour) {
     return false;
   }
   hal::read_barrier();
-  const std::size_t offset = stream.start + chunk * chunk_bytes_;
-  const std::size_t bytes = bytes_of(stream, chunk);
   const std::byte* so_far = static_cast<const std::byte*>(data_.input) + offset;
-  std::byte* const result = static_cast<std::byte*>(data_.output) + offset;
   for (std::uint64_t rest = branch.children; rest != 0; rest &= rest - 1, so_far = result) {
     const auto slot = static_cast<unsigned>(std::countr_zero(rest));
     data_.apply(scratch_ + landing_of(colour, slot, chunk), so_far, result, bytes / extent_);
@@ -144,14 +151,18 @@ bool Pipeline::rise(unsigned colour) {
 bool Pipeline::fall(unsigned colour) {
   Stream& stream = streams_[colour];
   const std::size_t offset = stream.start + stream.fallen * chunk_bytes_;
+  const std::byte* const chunk = static_cast<std::byte*>(data_.output) + offset;
+  const std::size_t bytes = bytes_of(stream, stream.fallen);
   for (; stream.next_edge < stream.branch.edge_count; ++stream.next_edge) {
     const Link& link = stream.branch.down[stream.next_edge].link;
     if (!conveyor_->has_room(link.way, puts_per_chunk)) {
       return false;
     }
-    conveyor_->put(link, Window::data, offset, static_cast<std::byte*>(data_.output) + offset,
-                   bytes_of(stream, stream.fallen));
+    conveyor_->put(link, Window::data, offset, chunk, bytes);
     conveyor_->notify(link, colour, stream.fallen + 1);
+  }
+  if (packer_ != nullptr && !stream.branch.is_root) {
+    packer_->unpack(offset, chunk, bytes);
   }
   stream.next_edge = 0;
   ++stream.fallen;
@@ -182,22 +193,22 @@ Progress Pipeline::advance() {
 }
 
 RelayedBroadcast::RelayedBroadcast(Team& team, Algorithm algorithm, std::uint32_t root,
-                                   void* buffer, std::size_t bytes)
-    : buffer_{buffer}, bytes_{bytes} {
+                                   const Cargo& cargo)
+    : cargo_{cargo} {
   Forest{team, algorithm, root, false}.grow(0, branch_);
 }
 
 bool RelayedBroadcast::next_round(Executor& round) {
   const Group& group = round.group();
   if (!std::exchange(branch_.is_root, true)) {
-    round.receive(group.member_of(branch_.up.rank), buffer_, bytes_);
+    round.receive(group.member_of(branch_.up.rank), cargo_);
     return true;
   }
   // The farthest child goes first and alone, since it has the most left to do.
   if (sent_ == branch_.edge_count) {
     return false;
   }
-  round.send(group.member_of(branch_.down[sent_++].rank), buffer_, bytes_);
+  round.send(group.member_of(branch_.down[sent_++].rank), cargo_);
   return true;
 }
 

@@ -15,8 +15,10 @@ namespace toroid::msg {
 class Pipeline final : public Conveyed {
  public:
   /// A broadcast has only `output` and `bytes`, and no `input`. An allreduce climbs the trees
-  /// first.
-  Pipeline(Team& team, Algorithm algorithm, std::uint32_t root, const Reduction& data);
+  /// first. With a packer, a broadcast's `output` is only staging, and each chunk is packed or
+  /// unpacked in its turn.
+  Pipeline(Team& team, Algorithm algorithm, std::uint32_t root, const Reduction& data,
+           Packer* packer = nullptr);
 
   Progress advance() override;
 
@@ -28,7 +30,7 @@ class Pipeline final : public Conveyed {
     Branch branch;
     std::size_t start, bytes;
     std::uint32_t chunks;
-    std::uint32_t risen;   // chunks that have been combined and sent up
+    std::uint32_t risen;   // chunks that have been combined and sent up, or packed
     std::uint32_t fallen;  // chunks that have been passed down every edge
     unsigned next_edge;
   };
@@ -46,6 +48,7 @@ class Pipeline final : public Conveyed {
 
   Forest forest_;
   Reduction data_;
+  Packer* packer_;
   std::uint32_t root_;
   std::size_t extent_;
   std::size_t chunk_bytes_ = 0;
@@ -58,14 +61,12 @@ class Pipeline final : public Conveyed {
 /// A broadcast down one multilevel tree in whole messages, which needs no agreement first.
 class RelayedBroadcast final : public Schedule {
  public:
-  RelayedBroadcast(Team& team, Algorithm algorithm, std::uint32_t root, void* buffer,
-                   std::size_t bytes);
+  RelayedBroadcast(Team& team, Algorithm algorithm, std::uint32_t root, const Cargo& cargo);
   bool next_round(Executor& round) override;
 
  private:
   Branch branch_;
-  void* buffer_;
-  std::size_t bytes_;
+  Cargo cargo_;
   unsigned sent_ = 0;
 };
 

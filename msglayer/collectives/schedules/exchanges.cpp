@@ -15,26 +15,30 @@ std::size_t longest_of(const Blocks& blocks, const Group& group) {
 
 }  // namespace
 
+Cargo Blocks::of(std::uint32_t member) const {
+  return listed != nullptr ? listed[member] : Cargo{at(member), bytes_of(member)};
+}
+
 bool Star::next_round(Executor& round) {
   const Group& group = round.group();
   if (step_ >= group.size) {
     return false;
   }
-  const auto transfer = [&](bool sending, std::uint32_t other, void* block, std::size_t bytes) {
+  const auto transfer = [&](bool sending, std::uint32_t other, const Cargo& block) {
     if (sending) {
-      round.send(other, block, bytes);
+      round.send(other, block);
     } else {
-      round.receive(other, block, bytes);
+      round.receive(other, block);
     }
   };
   if (group.self != root_) {
-    transfer(flow_ == Flow::to_root, root_, own_, own_bytes_);
+    transfer(flow_ == Flow::to_root, root_, own_);
     step_ = group.size;
   }
   for (const std::uint32_t end = std::min(step_ + Executor::most_transfers, group.size);
        step_ < end; ++step_) {
     const std::uint32_t member = group.after(root_, step_);
-    transfer(flow_ == Flow::from_root, member, blocks_.at(member), blocks_.bytes_of(member));
+    transfer(flow_ == Flow::from_root, member, blocks_.of(member));
   }
   return true;
 }
@@ -46,8 +50,8 @@ bool RingAllgather::next_round(Executor& round) {
   }
   const std::uint32_t passed_on = group.before(group.self, step_);
   const std::uint32_t arriving = group.before(group.self, ++step_);
-  round.send(group.after(group.self, 1), blocks_.at(passed_on), blocks_.bytes_of(passed_on));
-  round.receive(group.before(group.self, 1), blocks_.at(arriving), blocks_.bytes_of(arriving));
+  round.send(group.after(group.self, 1), blocks_.of(passed_on));
+  round.receive(group.before(group.self, 1), blocks_.of(arriving));
   return true;
 }
 
@@ -60,8 +64,8 @@ bool ShiftedAlltoall::next_round(Executor& round) {
        step_ < end; ++step_) {
     const std::uint32_t from = group.before(group.self, step_);
     const std::uint32_t to = group.after(group.self, step_);
-    round.receive(from, incoming_.at(from), incoming_.bytes_of(from));
-    round.send(to, outgoing_.at(to), outgoing_.bytes_of(to));
+    round.receive(from, incoming_.of(from));
+    round.send(to, outgoing_.of(to));
   }
   return true;
 }
@@ -77,10 +81,14 @@ bool PairwiseSwap::next_round(Executor& round) {
   // In round n, members whose numbers add up to n meet.
   const std::uint32_t partner = group.before(step_++, group.self);
   if (partner != group.self) {
-    const std::size_t bytes = blocks_.bytes_of(partner);
-    hal::copy(outgoing_.get(), blocks_.at(partner), bytes);
-    round.send(partner, outgoing_.get(), bytes);
-    round.receive(partner, blocks_.at(partner), bytes);
+    const Cargo block = blocks_.of(partner);
+    if (block.packer != nullptr) {
+      block.packer->pack(0, outgoing_.get(), block.bytes);
+    } else {
+      hal::copy(outgoing_.get(), block.start, block.bytes);
+    }
+    round.send(partner, outgoing_.get(), block.bytes);
+    round.receive(partner, block);
   }
   return true;
 }

@@ -12,6 +12,10 @@ struct Blocks {
   std::size_t count;
   const int* counts;
   const int* displacements;
+  /// If the blocks are not plain bytes, this describes each, and `base` means nothing.
+  const Cargo* listed = nullptr;
+
+  [[nodiscard]] Cargo of(std::uint32_t member) const;
 
   [[nodiscard]] std::size_t bytes_of(std::uint32_t member) const {
     return (counts != nullptr ? static_cast<std::size_t>(counts[member]) : count) * element_bytes;
@@ -31,16 +35,15 @@ class Star final : public Schedule {
   enum class Flow : std::uint8_t { to_root, from_root };
 
   /// The root uses `blocks`, and the others `own`.
-  Star(Flow flow, std::uint32_t root, const Blocks& blocks, void* own, std::size_t own_bytes)
-      : flow_{flow}, root_{root}, blocks_{blocks}, own_{own}, own_bytes_{own_bytes} {}
+  Star(Flow flow, std::uint32_t root, const Blocks& blocks, const Cargo& own)
+      : flow_{flow}, root_{root}, blocks_{blocks}, own_{own} {}
   bool next_round(Executor& round) override;
 
  private:
   Flow flow_;
   std::uint32_t root_;
   Blocks blocks_;
-  void* own_;
-  std::size_t own_bytes_;
+  Cargo own_;
   std::uint32_t step_ = 1;
 };
 

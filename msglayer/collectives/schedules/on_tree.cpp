@@ -72,6 +72,24 @@ Progress TreeBroadcast::advance() {
   return progress;
 }
 
+[[gnu::cold]] Progress PackedTreeBroadcast::advance() {
+  constexpr std::size_t slice = 1024;
+  const bool is_root = executor_.group().self == root_;
+  const std::size_t limit = std::min(driver_.moved_bytes() + slice, bytes_);
+  std::byte* const next = static_cast<std::byte*>(cargo_.start) + done_;
+  if (is_root && limit > done_) {
+    cargo_.packer->pack(done_, next, limit - done_);
+    done_ = limit;
+  }
+  driver_.hold_at(limit);
+  const Progress progress = TreeBroadcast::advance();
+  if (const std::size_t moved = driver_.moved_bytes(); moved > done_) {
+    cargo_.packer->unpack(done_, next, moved - done_);
+    done_ = moved;
+  }
+  return progress;
+}
+
 [[gnu::cold]] TreeRecipe tree_recipe_for(const Reduction& reduction) {
   if (reduction.user != nullptr || reduction.op == Operator::product) {
     return {};
@@ -112,7 +130,7 @@ void push_tree_reduction(Executor& executor, const Reduction& reduction, void* o
     case Stage::wait_to_claim:
     case Stage::claim:
       stage_ = Stage::announce;
-      round.push_new<BinomialBroadcast>(round.group(), 0U, &won_, sizeof won_);
+      round.push_new<BinomialBroadcast>(round.group(), 0U, Cargo{&won_, sizeof won_});
       return true;
     case Stage::announce:
       if (won_ == tree::ClassId::job) {

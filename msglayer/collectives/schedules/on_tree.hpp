@@ -33,7 +33,7 @@ class InterruptBarrier final : public OnTree {
   bool entered_;
 };
 
-class TreeBroadcast final : public OnTree {
+class TreeBroadcast : public OnTree {
  public:
   TreeBroadcast(Team& team, Executor& executor, std::uint32_t root, void* buffer, std::size_t bytes)
       : OnTree{team},
@@ -44,11 +44,25 @@ class TreeBroadcast final : public OnTree {
 
   Progress advance() override;
 
- private:
+ protected:
   Executor& executor_;
   tree::Broadcast driver_;
   std::uint32_t root_;
   std::size_t bytes_;
+};
+
+/// The cargo's memory is only staging. A slice is packed just before it goes, and unpacked as it
+/// comes.
+class PackedTreeBroadcast final : public TreeBroadcast {
+ public:
+  PackedTreeBroadcast(Team& team, Executor& executor, std::uint32_t root, const Cargo& cargo)
+      : TreeBroadcast{team, executor, root, cargo.start, cargo.bytes}, cargo_{cargo} {}
+
+  Progress advance() override;
+
+ private:
+  Cargo cargo_;
+  std::size_t done_ = 0;
 };
 
 template <typename Driver>

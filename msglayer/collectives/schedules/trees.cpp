@@ -16,10 +16,8 @@ bool DisseminationBarrier::next_round(Executor& round) {
   return true;
 }
 
-BinomialBroadcast::BinomialBroadcast(const Group& group, std::uint32_t root, void* buffer,
-                                     std::size_t bytes)
-    : buffer_{buffer},
-      bytes_{bytes},
+BinomialBroadcast::BinomialBroadcast(const Group& group, std::uint32_t root, const Cargo& cargo)
+    : cargo_{cargo},
       position_{group.before(group.self, root)},
       distance_{position_ == 0 ? std::bit_ceil(group.size) : position_ & -position_},
       has_data_{position_ == 0} {}
@@ -27,13 +25,13 @@ BinomialBroadcast::BinomialBroadcast(const Group& group, std::uint32_t root, voi
 bool BinomialBroadcast::next_round(Executor& round) {
   const Group& group = round.group();
   if (!std::exchange(has_data_, true)) {
-    round.receive(group.before(group.self, distance_), buffer_, bytes_);
+    round.receive(group.before(group.self, distance_), cargo_);
     return true;
   }
   // The farthest child goes first and alone, since it has the most left to do.
   distance_ /= 2;
   if (distance_ != 0 && position_ + distance_ < group.size) {
-    round.send(group.after(group.self, distance_), buffer_, bytes_);
+    round.send(group.after(group.self, distance_), cargo_);
   }
   return distance_ != 0;
 }

@@ -17,12 +17,11 @@ class DisseminationBarrier final : public Schedule {
 
 class BinomialBroadcast final : public Schedule {
  public:
-  BinomialBroadcast(const Group& group, std::uint32_t root, void* buffer, std::size_t bytes);
+  BinomialBroadcast(const Group& group, std::uint32_t root, const Cargo& cargo);
   bool next_round(Executor& round) override;
 
  private:
-  void* buffer_;
-  std::size_t bytes_;
+  Cargo cargo_;
   std::uint32_t position_;  // counted from the root
   std::uint32_t distance_;
   bool has_data_;

@@ -46,7 +46,10 @@ Data data_if(bool significant, Call& call, const Buffer& buffer) {
     return call.result();
   }
   Work& work = *call.work;
-  if (!call.comm.is_inter()) {
+  if (!call.comm.is_inter() && !data.is_run && Work::is_long(data.bytes)) {
+    const msg::Cargo staged{work.scratch(data.bytes), data.bytes, work.cargo(data).packer};
+    work.team_step().broadcast_packed(as_count(root), staged);
+  } else if (!call.comm.is_inter()) {
     std::byte* const bytes = role == Role::root ? work.input(data) : work.output(data);
     work.team_step().broadcast(as_count(root), bytes, data.bytes);
   } else if (role == Role::root) {
@@ -91,11 +94,11 @@ int gather(const Form& form, const Buffer& buffer, const Shares& all, int root, 
     }
   } else if (role == Role::root) {
     const msg::Blocks blocks = all.blocks(call, has_own ? Use::written : Use::both);
-    call.copy(own, block_at(blocks, as_count(root)));
-    work.team_step().gather(as_count(root), nullptr, 0, blocks);
+    call.copy(own, all.block_at(call, blocks, as_count(root)));
+    work.team_step().gather(as_count(root), {}, blocks);
   } else {
-    const std::byte* const bytes = work.input(own);
-    work.team_step().gather(as_count(root), bytes, own.bytes, {});
+    const msg::Cargo cargo = work.cargo(own);
+    work.team_step().gather(as_count(root), cargo, {});
   }
   return call.end();
 }
@@ -115,12 +118,12 @@ int scatter(const Form& form, const Shares& all, const Buffer& buffer, int root,
   } else if (role == Role::root) {
     const msg::Blocks blocks = all.blocks(call, Use::read);
     if (has_own) {
-      call.copy(block_at(blocks, as_count(root)), own);
+      call.copy(all.block_at(call, blocks, as_count(root)), own);
     }
-    work.team_step().scatter(as_count(root), blocks, nullptr, 0);
+    work.team_step().scatter(as_count(root), blocks, {});
   } else {
-    std::byte* const bytes = work.output(own);
-    work.team_step().scatter(as_count(root), {}, bytes, own.bytes);
+    const msg::Cargo cargo = work.cargo(own);
+    work.team_step().scatter(as_count(root), {}, cargo);
   }
   return call.end();
 }
@@ -137,8 +140,9 @@ int allgather(const Form& form, const Buffer& buffer, const Shares& all, MPI_Com
     receive_each(call, all);
     send_each(call, Shares::same(buffer));
   } else {
-    const msg::Blocks blocks = all.blocks(call, in_place ? Use::both : Use::written);
-    call.copy(own, block_at(blocks, as_count(call.comm.self)));
+    const msg::Blocks blocks =
+        all.blocks(call, in_place ? Use::both : Use::written, Shares::Layout::for_allgather);
+    call.copy(own, all.block_at(call, blocks, as_count(call.comm.self)));
     call.work->team_step().allgather(blocks);
   }
   return call.end();
@@ -171,7 +175,8 @@ int alltoall(const Form& form, const Shares& outgoing, const Shares& incoming, M
   } else {
     const msg::Blocks from = outgoing.blocks(call, Use::read);
     const msg::Blocks to = incoming.blocks(call, Use::written);
-    call.copy(block_at(from, as_count(call.comm.self)), block_at(to, as_count(call.comm.self)));
+    call.copy(outgoing.block_at(call, from, as_count(call.comm.self)),
+              incoming.block_at(call, to, as_count(call.comm.self)));
     work.team_step().alltoall(from, to);
   }
   return call.end();

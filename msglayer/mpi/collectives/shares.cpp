@@ -70,7 +70,12 @@ long long Shares::bytes_each(Call& call) const {
                                                 : Signature::unsaid;
 }
 
-msg::Blocks Shares::blocks(CollectiveCall& call, Use use) const {
+Data Shares::block_at(Call& call, const msg::Blocks& blocks, std::uint32_t member) const {
+  return blocks.listed != nullptr ? at(call, member)
+                                  : Data::packed(blocks.at(member), blocks.bytes_of(member));
+}
+
+msg::Blocks Shares::blocks(CollectiveCall& call, Use use, Layout layout) const {
   const Datatype& type = call.datatype(buffer_.datatype);
   msg::Blocks blocks{shifted(buffer_.address, type.true_lb), type.size, as_count(buffer_.count),
                      counts_, displacements_};
@@ -78,6 +83,18 @@ msg::Blocks Shares::blocks(CollectiveCall& call, Use use) const {
     return blocks;
   }
   const std::uint32_t members = call.comm.members().size;
+  const std::size_t most = kind_ == Kind::varying
+                               ? as_count(std::ranges::max(std::span{counts_, members}))
+                               : blocks.count;
+  if (Work::is_long(most * type.size) &&
+      (layout == Layout::any || msg::Collective::goes_round_ring(*call.comm.team, blocks))) {
+    auto* const listed = call.work->scratch<msg::Cargo>(members);
+    for (std::uint32_t member = 0; member < members; ++member) {
+      listed[member] = call.work->cargo(at(call, member));
+    }
+    blocks.listed = listed;
+    return blocks;
+  }
   std::size_t items = blocks.count * members;
   if (kind_ == Kind::varying) {
     int* const starts = call.work->scratch<int>(members);
@@ -89,10 +106,10 @@ msg::Blocks Shares::blocks(CollectiveCall& call, Use use) const {
   blocks.base = call.work->scratch(items * type.size);
   for (std::uint32_t member = 0; member < members; ++member) {
     if (use != Use::written) {
-      at(call, member).copy_to(block_at(blocks, member));
+      at(call, member).copy_to(block_at(call, blocks, member));
     }
     if (use != Use::read) {
-      call.work->copy_back(block_at(blocks, member), at(call, member));
+      call.work->copy_back(block_at(call, blocks, member), at(call, member));
     }
   }
   return blocks;

@@ -18,6 +18,7 @@ struct Buffer {
 class Shares {
  public:
   enum class Use : std::uint8_t { read = 1, written = 2, both = 3 };
+  enum class Layout : std::uint8_t { any, for_allgather };
 
   [[nodiscard]] static Shares equal(const void* buffer, int count, MPI_Datatype datatype);
 
@@ -42,8 +43,13 @@ class Shares {
   /// What every member must agree on, if the shares are equal.
   [[nodiscard]] long long bytes_each(Call& call) const;
 
-  /// For the team. Shares that are not plain bytes are staged.
-  [[nodiscard]] msg::Blocks blocks(CollectiveCall& call, Use use) const;
+  /// For the team. Shares that are not plain bytes are listed if they are long, and otherwise
+  /// staged.
+  [[nodiscard]] msg::Blocks blocks(CollectiveCall& call, Use use,
+                                   Layout layout = Layout::any) const;
+
+  /// Where the team takes a member's share from, or leaves it.
+  [[nodiscard]] Data block_at(Call& call, const msg::Blocks& blocks, std::uint32_t member) const;
 
  private:
   enum class Kind : std::uint8_t { equal, same, varying, mixed };
@@ -57,9 +63,5 @@ class Shares {
   const MPI_Aint* offsets_ = nullptr;
   const MPI_Datatype* datatypes_ = nullptr;
 };
-
-[[nodiscard]] inline Data block_at(const msg::Blocks& blocks, std::uint32_t member) {
-  return Data::packed(blocks.at(member), blocks.bytes_of(member));
-}
 
 }  // namespace toroid::mpi

@@ -24,6 +24,14 @@ void Work::copy_back(const Data& from, const Data& to) {
   copies_.add(new Copy{{}, nullptr, from, to});
 }
 
+bool Work::is_long(std::size_t bytes) { return bytes > hal::personality().tuning.eager_limit; }
+
+msg::Cargo Work::cargo(const Data& data) {
+  return {
+      data.start, data.bytes,
+      data.is_run || data.bytes == 0 ? nullptr : strided_.add(new Strided{data}).shipment.packer()};
+}
+
 void Work::send(std::uint32_t peer, const Data& data) { legs_.add(new Leg{peer, data, false}); }
 
 void Work::receive(std::uint32_t peer, const Data& data) { legs_.add(new Leg{peer, data, true}); }

@@ -27,6 +27,12 @@ class Work : public Task {
   [[nodiscard]] std::byte* output(const Data& data);
   void copy_back(const Data& from, const Data& to);
 
+  /// Whether data of this length are better packed in pieces as they go, if they are strided.
+  [[nodiscard]] static bool is_long(std::size_t bytes);
+
+  /// The data where they are, for the team to move.
+  [[nodiscard]] msg::Cargo cargo(const Data& data);
+
   /// Messages between the same two members match in the order in which these were called.
   void send(std::uint32_t peer, const Data& data);
   void receive(std::uint32_t peer, const Data& data);
@@ -65,6 +71,12 @@ class Work : public Task {
     msg::Transfer transfer;
   };
 
+  struct Strided : Pooled {
+    explicit Strided(const Data& data) : shipment{data} {}
+    Strided* next = nullptr;
+    Shipment shipment;
+  };
+
   struct Copy : Pooled {
     Copy* next;
     Data from;
@@ -79,6 +91,7 @@ class Work : public Task {
   std::size_t unfinished_ = 1;
   List<Scratch> scratch_;
   List<Leg> legs_;
+  List<Strided> strided_;
   List<Copy> copies_;
   std::optional<msg::Collective> team_step_;
 };

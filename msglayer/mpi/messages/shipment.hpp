@@ -11,6 +11,7 @@ class Shipment final : public msg::Packer {
   explicit Shipment(const Data& data) : data_{data} {}
 
   [[nodiscard]] const Data& data() const { return data_; }
+  [[nodiscard]] msg::Packer* packer() { return data_.is_run ? nullptr : this; }
 
   void send(msg::Transfer& transfer, msg::Rank to, const msg::Label& label, msg::SendMode mode);
   void receive(msg::Transfer& transfer, const msg::Label& label);
@@ -24,8 +25,6 @@ class Shipment final : public msg::Packer {
     data_.unpack(offset, from, bytes);
   }
   void release() override {}
-
-  [[nodiscard]] msg::Packer* packer() { return data_.is_run ? nullptr : this; }
 
   HeldData data_;
   Array<std::byte> packed_;
