@@ -36,3 +36,7 @@ foreach(source ${mpi_sources})
   set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${names} COMPILE_OPTIONS "-include;${names}"
     COMPILE_DEFINITIONS "TOROID_VERSION=\"${PROJECT_VERSION}\"")
 endforeach()
+
+if(TOROID_BACK_END STREQUAL "hosted")
+  add_subdirectory(watched)
+endif()

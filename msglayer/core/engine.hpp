@@ -7,9 +7,9 @@
 #include "core/get_counters.hpp"
 #include "core/message.hpp"
 #include "core/outlet.hpp"
-#include "core/wire.hpp"
 #include "dma/reception_fifo.hpp"
 #include "memory/pin_cache.hpp"
+#include "torus/wire.hpp"
 
 namespace toroid::msg {
 

@@ -5,12 +5,14 @@
 #include <cstdint>
 
 #include "core/operation.hpp"
-#include "core/wire.hpp"
 #include "dma/descriptor.hpp"
 #include "memory/block_pool.hpp"
 #include "torus/rank_map.hpp"
+#include "torus/wire.hpp"
 
 namespace toroid::msg {
+
+namespace wire = torus::wire;
 
 using torus::Rank;
 

@@ -69,7 +69,7 @@ void Mailbox::send(Transfer& transfer, Rank to, const Label& label, Packer& pack
 }
 
 Unexpected* Mailbox::set_aside(const Label& label, Rank sender, std::uint32_t serial) {
-  return static_cast<Unexpected*>(unexpected_.take_exactly(label, [&](const Matchable& each) {
+  return taken(unexpected_.take_exactly(label, [&](const Matchable& each) {
     const auto& message = static_cast<const Unexpected&>(each);
     return message.sender == sender && message.serial == serial;
   }));
@@ -86,6 +86,7 @@ bool Mailbox::cancel(Transfer& receive) {
                            [&](const Matchable& each) { return &each == &receive; }) == nullptr) {
     return false;
   }
+  hal::note<hal::QueueChange::receive_taken>();
   if (receive.packer != nullptr) {
     receive.packer->release();
   }
@@ -142,6 +143,7 @@ void Unexpected::arrived() {
   const Label label = info_in(envelope).label();
   auto* const transfer = static_cast<Transfer*>(posted_.take_receive(label));
   if (transfer != nullptr) {
+    hal::note<hal::QueueChange::receive_taken>();
     transfer->label = label;
     transfer->bytes = envelope.bytes;
   }
@@ -167,6 +169,7 @@ Unexpected& Mailbox::describe(const Envelope& envelope, Unexpected::State state)
 void Mailbox::claim_or_keep(Unexpected& message, Transfer* transfer) {
   if (transfer == nullptr) {
     unexpected_.push_back(message);
+    hal::note<hal::QueueChange::message_kept>();
   } else if (claim(message, *transfer)) {
     transfer->finish();
   }
@@ -196,6 +199,7 @@ void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
     return on_inexact_packet(handler, packet);
   }
   mailbox.posted_.pop_front();
+  hal::note<hal::QueueChange::receive_taken>();
   transfer->bytes = bytes;
   if (transfer->done.function != nullptr ||
       !mailbox.credits_.try_to_refund(Rank{packet[wire::source]}, bytes)) {
@@ -215,6 +219,7 @@ void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
     return open_short_packet(handler, packet);
   }
   mailbox.posted_.pop_front();
+  hal::note<hal::QueueChange::receive_taken>();
   transfer.label = label_in(packet);
   transfer.bytes = packet[hal::header::bytes] - info_bytes;
   mailbox.deliver(transfer, Rank{packet[wire::source]}, data_in(packet));

@@ -69,6 +69,7 @@ class Mailbox {
     transfer.label = label;
     if (unexpected_.empty() || !receive_unexpected(transfer)) {
       posted_.push_back(transfer);
+      hal::note<hal::QueueChange::receive_posted>();
     }
   }
 
@@ -78,9 +79,7 @@ class Mailbox {
   }
 
   /// These take a message out of the matching. It must then be received.
-  [[nodiscard]] Unexpected* set_aside(const Label& label) {
-    return static_cast<Unexpected*>(unexpected_.take(label));
-  }
+  [[nodiscard]] Unexpected* set_aside(const Label& label) { return taken(unexpected_.take(label)); }
   [[nodiscard]] Unexpected* set_aside(const Label& label, Rank sender, std::uint32_t serial);
   void receive(Transfer& transfer, Unexpected& message, void* buffer, std::size_t capacity,
                Packer* packer);
@@ -94,6 +93,14 @@ class Mailbox {
 
  private:
   friend Unexpected;
+
+  /// `message` has just left the queue, unless it is null.
+  static Unexpected* taken(Matchable* message) {
+    if (message != nullptr) {
+      hal::note<hal::QueueChange::message_taken>();
+    }
+    return static_cast<Unexpected*>(message);
+  }
 
   /// Returns the message's serial.
   std::uint32_t note_send(Transfer& transfer, Rank to, const Label& label) {

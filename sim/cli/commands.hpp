@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/output_files.hpp"
 #include "machine/description.hpp"
 
 namespace toroid::sim {
@@ -17,9 +18,6 @@ void add_machine_command(CLI::App& app);
 void add_map_command(CLI::App& app);
 void add_hil_command(CLI::App& app, char** argv, int& status);
 void add_cable_command(CLI::App& app, int& status);
-
-/// Throws UsageError if it cannot.
-void write_file(const std::string& path, const std::string& text);
 
 /// The options that choose a machine description.
 struct MachineOptions {

@@ -14,6 +14,7 @@
 #include "machine/map_file.hpp"
 #include "machine/usage_error.hpp"
 #include "model/tick.hpp"
+#include "observe/findings_json.hpp"
 #include "torus/placement.hpp"
 
 namespace toroid::sim {
@@ -94,7 +95,8 @@ std::unique_ptr<Run> read_run(const std::string& path) {
   }
   try {
     const Json stats = Json::parse(file);
-    Run::require(stats.at("format") == 1, "this version reads only format 1");
+    Run::require(stats.at("format") == 1 || stats.at("format") == stats_format,
+                 "this version reads only formats 1 and 2");
     return std::make_unique<Run>(stats);
   } catch (const std::exception& error) {
     throw UsageError("cannot use {} as the statistics of a run: {}", path, error.what());

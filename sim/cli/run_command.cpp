@@ -2,22 +2,22 @@
 
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "cli/back_end.hpp"
 #include "cli/commands.hpp"
+#include "cli/observation.hpp"
 #include "cli/progress_line.hpp"
+#include "job/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "machine/map_file.hpp"
 #include "machine/usage_error.hpp"
+#include "observe/findings_json.hpp"
 
 namespace toroid::sim {
 namespace {
-
-constexpr int stats_format = 1;
 
 struct RunOptions {
   NetworkOptions network;
@@ -25,7 +25,7 @@ struct RunOptions {
   std::uint32_t ranks = 0;
   std::optional<std::string> mode;
   std::optional<std::string> map;
-  std::string stats_path;
+  ObservationOptions observation;
   std::string profile_path;
 };
 
@@ -49,7 +49,7 @@ JobPlan plan_for(const RunOptions& options) {
   plan.machine = options.network.describe();
   plan.seed = options.network.seed;
   plan.threads = options.network.threads;
-  plan.counts_traffic = !options.stats_path.empty();
+
   plan.machine.mode = options.mode.value_or(plan.machine.mode);
   plan.ranks_per_node = parse_mode(plan.machine.mode);
 
@@ -66,14 +66,8 @@ JobPlan plan_for(const RunOptions& options) {
   return plan;
 }
 
-void require_writable(const std::ofstream& file, const std::string& path) {
-  if (!file) {
-    throw UsageError("cannot write {}: {}", path, std::generic_category().message(errno));
-  }
-}
-
 /// What `toroid map` needs.
-void add_placement(nlohmann::ordered_json& stats, const JobPlan& plan, const JobResult& result) {
+void add_placement(nlohmann::ordered_json& stats, const JobPlan& plan) {
   stats["axis_slowdown"] = plan.machine.axis_slowdown;
   for (const hal::RegionLevel& level : plan.machine.regions) {
     stats["regions"].push_back({{"parts", level.parts}, {"slowdown", level.slowdown}});
@@ -83,24 +77,23 @@ void add_placement(nlohmann::ordered_json& stats, const JobPlan& plan, const Job
     const torus::Place place = map.place_of(torus::Rank{rank});
     stats["places"].push_back({place.node[0], place.node[1], place.node[2], place.core});
   }
-  auto& matrix = stats["traffic"] = nlohmann::ordered_json::array();
-  for (const Traffic& each : result.traffic) {
-    matrix.push_back({each.from, each.to, each.bytes, each.packets});
-  }
 }
 
-void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult& result) {
+nlohmann::ordered_json totals_of(const std::vector<std::string>& command, const JobPlan& plan,
+                                 const JobResult& result) {
   nlohmann::ordered_json boundaries = nlohmann::ordered_json::array();
   for (const Tally::Crossings& level : result.tally.crossings) {
     boundaries.push_back({{"torus_beats", level.torus_beats}, {"tree_beats", level.tree_beats}});
   }
   nlohmann::ordered_json stats{{"format", stats_format},
+                               {"program", command},
                                {"shape", size_text(plan.shape.size)},
-                               {"mesh", options.network.mesh},
+                               {"mesh", !plan.shape.wraps},
                                {"mode", plan.machine.mode},
                                {"ranks", plan.ranks},
                                {"seed", plan.seed},
                                {"status", result.status},
+                               {"complaints", result.complaints},
                                {"ticks", count_of(result.ticks)},
                                {"seconds", seconds_at(result.ticks)},
                                {"link_beats", result.tally.link_beats},
@@ -110,11 +103,22 @@ void write_stats(const RunOptions& options, const JobPlan& plan, const JobResult
                                {"failed_checks", result.links.damage},
                                {"peak_firmware_bytes", result.peak_firmware_bytes},
                                {"digest", fmt::format("{:016x}", result.tally.digest)}};
-  add_placement(stats, plan, result);
-  write_file(options.stats_path, stats.dump(2) + "\n");
+  add_placement(stats, plan);
+  return stats;
 }
 
-int run(const RunOptions& options, std::vector<std::string> command, char** argv) {
+void write_stats(std::ostream& file, const nlohmann::ordered_json& totals,
+                 const Counters& counters) {
+  file << "{\n";
+  for (const auto& [key, value] : totals.items()) {
+    file << "  \"" << key
+         << "\": " << value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << ",\n";
+  }
+  write_members(file, counters);
+  file << "\n}\n";
+}
+
+int run(const RunOptions& options, const std::vector<std::string>& command, char** argv) {
   if (command.empty()) {
     throw UsageError("name a program to run, as in: toroid run -n 8 ./program");
   }
@@ -123,11 +127,20 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
   }
   JobPlan plan = plan_for(options);
   const bool profiled = !options.profile_path.empty();
-  const OpenProgram opened = open_program({std::move(command), plan.machine, profiled, argv});
-  for (const std::string& path : {options.stats_path, options.profile_path}) {
-    if (!path.empty()) {
-      require_writable(std::ofstream{path, std::ios::app}, path);
-    }
+  const OpenProgram opened = open_program({command, plan.machine, profiled, argv});
+  std::vector<std::string> outputs = options.observation.paths();
+  if (profiled) {
+    outputs.push_back(options.profile_path);
+  }
+  require_writable(outputs, {command.front(), options.map.value_or(plan.machine.map),
+                             options.network.machine.name});
+  std::optional<Observatory> observatory;
+  if (const auto scope = options.observation.scope_for(
+          {plan.shape, plan.map(), plan.ranks, plan.ranks_per_node})) {
+    plan.observatory = &observatory.emplace(*scope);
+  }
+  if (!outputs.empty()) {
+    defer_interruptions();
   }
 
   ProgressLine progress;
@@ -135,8 +148,10 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
   plan.print = [&](const Printout& printout) {
     progress.erase();
     std::FILE* const stream = printout.stream == Stream::output ? stdout : stderr;
-    fmt::print(stream, "{}", printout.text);
-    if (std::fflush(stream) != 0) {
+    const bool written = std::fwrite(printout.text.data(), 1, printout.text.size(), stream) ==
+                             printout.text.size() &&
+                         std::fflush(stream) == 0;
+    if (!written && interruption() == 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the program's output");
     }
   };
@@ -146,8 +161,15 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
   for (const std::string& line : result.complaints) {
     fmt::print(stderr, "toroid: {}\n", line);
   }
-  if (!options.stats_path.empty()) {
-    write_stats(options, plan, result);
+  if (observatory) {
+    const Findings found = observatory->finish(result.ticks);
+    if (!options.observation.stats.empty()) {
+      write_file(options.observation.stats, [&](std::ostream& file) {
+        write_stats(file, totals_of(command, plan, result), found.counters);
+      });
+    }
+    options.observation.write_trace_and_waves(found, observatory->scope(),
+                                              fmt::format("{}", fmt::join(command, " ")));
   }
   if (profiled) {
     write_file(options.profile_path, opened.profile());
@@ -156,12 +178,6 @@ int run(const RunOptions& options, std::vector<std::string> command, char** argv
 }
 
 }  // namespace
-
-void write_file(const std::string& path, const std::string& text) {
-  std::ofstream file{path};
-  file << text << std::flush;
-  require_writable(file, path);
-}
 
 void add_run_command(CLI::App& app, char** argv, int& status) {
   auto options = std::make_shared<RunOptions>();
@@ -180,7 +196,11 @@ void add_run_command(CLI::App& app, char** argv, int& status) {
           "Where ranks go: axes, the fastest first (T is the core), at random, or as a file says")
       ->type_name("XYZT|random|FILE");
   options->network.add_to(command);
-  command.add_option("--stats", options->stats_path, "Write statistics as JSON")->type_name("FILE");
+  command
+      .add_option("--stats", options->observation.stats,
+                  "Write statistics as JSON, for toroid report")
+      ->type_name("FILE");
+  options->observation.add_to(command);
   command
       .add_option("--profile", options->profile_path, "Write a PowerPC program's time by function")
       ->type_name("FILE");

@@ -4,17 +4,18 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/observation.hpp"
 #include "cli/progress_line.hpp"
+#include "job/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "machine/usage_error.hpp"
+#include "traffic/bounds.hpp"
 #include "traffic/packet_file.hpp"
 
 namespace toroid::sim {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int traffic_format = 1;
 
 const std::map<std::string, Pattern>& pattern_names() {
   static const std::map<std::string, Pattern> names{
@@ -27,6 +28,7 @@ const std::map<std::string, Pattern>& pattern_names() {
 
 struct TrafficOptions {
   NetworkOptions network;
+  ObservationOptions observation;
   std::string shape = "8x8x8";
   std::string pattern = "uniform";
   std::string routing = "adaptive";
@@ -145,9 +147,30 @@ bool drained(const Measurement& result) {
   return false;
 }
 
+/// Nodes stand for ranks, with X varying fastest.
+std::optional<Scope> scope_for(const TrafficOptions& options, const torus::Shape& shape,
+                               std::size_t loads) {
+  std::optional<Scope> scope =
+      options.observation.scope_for({shape, {shape, 1, {0, 1, 2, 3}}, shape.nodes()});
+  if (scope && loads > 1) {
+    throw UsageError("--trace and --waves are for one load, and not a sweep");
+  }
+  if (scope && scope->traces && scope->followed.empty()) {
+    scope->followed.emplace_back();
+  }
+  require_writable(options.observation.paths(),
+                   {options.packet_file, options.network.machine.name});
+  return scope;
+}
+
 int run_traffic(const TrafficOptions& options) {
   Experiment experiment = experiment_for(options);
   const std::vector<double> loads = loads_for(options);
+  std::optional<Observatory> observatory;
+  if (const std::optional<Scope> scope = scope_for(options, experiment.shape, loads.size())) {
+    experiment.observatory = &observatory.emplace(*scope);
+    defer_interruptions();
+  }
   ProgressLine progress;
   experiment.on_progress = [&](Tick now) { progress.update(now); };
 
@@ -164,6 +187,17 @@ int run_traffic(const TrafficOptions& options) {
       print_row(experiment, result, runs.size() == 1);
     }
     all_drained = drained(result) && all_drained;
+    if (observatory) {
+      options.observation.write_trace_and_waves(observatory->finish(result.ticks),
+                                                observatory->scope(), "toroid traffic");
+    }
+  }
+  if (options.json && !experiment.chosen) {
+    const Bounds bounds = bounds_of(experiment);
+    for (Json& run : runs) {
+      run["saturation_load"] = bounds.saturation_load;
+      run["least_latency_ticks"] = bounds.least_latency_ticks;
+    }
   }
   if (options.json) {
     const Json whole =
@@ -203,6 +237,7 @@ void add_traffic_command(CLI::App& app, int& status) {
       ->excludes(pattern, load, sweep, ticks);
   command.add_flag("--json", options->json, "Print JSON");
   options->network.add_to(command);
+  options->observation.add_to(command);
   command.footer("Example: toroid traffic --shape 8x8x8 --pattern tornado --sweep");
   command.callback([options, &status] { status = run_traffic(*options); });
 }

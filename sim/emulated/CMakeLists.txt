@@ -15,7 +15,7 @@ add_executable(toroid-ppc450
   cpu/address_space.cpp cpu/cpu.cpp
   kernel/descriptors.cpp kernel/file_calls.cpp kernel/libc_core.cpp kernel/memory_calls.cpp
   kernel/process_calls.cpp kernel/time_calls.cpp
-  program/executable.cpp program/instruction.cpp program/profile.cpp)
+  program/call_watch.cpp program/executable.cpp program/instruction.cpp program/profile.cpp)
 target_include_directories(toroid-ppc450 PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(toroid-ppc450 PRIVATE
   toroid_cli toroid_sim toroid_ppc450_abi toroid_warnings PkgConfig::unicorn)

@@ -35,7 +35,7 @@ void BareCore::take_external_interrupt() {
   if ((machine_state_ & external_enable) == 0) {
     return;
   }
-  synchronise();
+  catch_up();
   if (interrupt_raised()) {
     return_address_ = cpu().pc();
     return_state_ = machine_state_;

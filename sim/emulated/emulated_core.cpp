@@ -42,10 +42,15 @@ std::vector<std::string> host_environment() {
 EmulatedCore::EmulatedCore(const Seat& seat, const Load& load, std::uint32_t preemptible_below)
     : KernelCore{seat, fiber_stack_bytes},
       load_{load},
-      cpu_{load.executable, *this, {preemptible_below, load.profile != nullptr}},
+      cpu_{load.executable,
+           *this,
+           {preemptible_below, load.profile != nullptr || load.landmarks != nullptr}},
       space_{cpu_, load.executable, load.image_file, std::uint64_t{seat.machine.stack_kib} << 10} {
   set_bus_origin(space_.on_host(0));
   cpu_.map_device(node_registers);
+  if (load.landmarks != nullptr) {
+    calls_.emplace(*load.landmarks, *seat.observer);
+  }
 }
 
 hal::abi::BootBlock EmulatedCore::write_boot_block(Extent heap) {
@@ -156,7 +161,15 @@ void EmulatedCore::store_device(std::uint32_t address, std::uint32_t value) {
 }
 
 void EmulatedCore::note_block(Extent block) {
-  load_.profile->note_block(block, clock(), cpu_.link_register(), cpu_.general(Cpu::stack_pointer));
+  if (load_.profile != nullptr) {
+    load_.profile->note_block(block, clock(), cpu_.link_register(),
+                              cpu_.general(Cpu::stack_pointer));
+  }
+  if (calls_) {
+    calls_->note_block(block, clock(), [&] {
+      return CallWatch::Frame{cpu_.link_register(), cpu_.general(Cpu::stack_pointer)};
+    });
+  }
 }
 
 void EmulatedCore::bad_address(std::uint32_t address) {

@@ -9,6 +9,7 @@
 
 #include "emulated/cpu/address_space.hpp"
 #include "emulated/program/byte_order.hpp"
+#include "emulated/program/call_watch.hpp"
 #include "emulated/program/profile.hpp"
 #include "kernel/kernel_core.hpp"
 
@@ -19,7 +20,8 @@ struct Load {
   const Executable& executable;
   int image_file;
   const std::vector<std::string>& command;
-  Profile* profile;  ///< Null if none is kept.
+  Profile* profile;            ///< Null if none is kept.
+  const Landmarks* landmarks;  ///< Null if the rank has no observer.
 };
 
 class EmulatedCore : public KernelCore, protected Bus {
@@ -83,6 +85,7 @@ class EmulatedCore : public KernelCore, protected Bus {
   Load load_;
   Cpu cpu_;
   AddressSpace space_;
+  std::optional<CallWatch> calls_;
   hal::Line gathered_{};
   std::uint32_t checked_call_name_ = 0;
 };

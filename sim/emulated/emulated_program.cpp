@@ -32,8 +32,12 @@ std::uint64_t EmulatedProgram::prepare_for(std::uint32_t ranks) {
 }
 
 std::unique_ptr<Core> EmulatedProgram::make_core(const Seat& seat) {
+  if (seat.observer != nullptr && !landmarks_) {
+    landmarks_.emplace(executable_);
+  }
   const Load load{executable_, image_file_, command_,
-                  profiled_ ? &profiles_.emplace_back(executable_) : nullptr};
+                  profiled_ ? &profiles_.emplace_back(executable_) : nullptr,
+                  landmarks_ ? &*landmarks_ : nullptr};
   if (executable_.kind() == hal::abi::Kind::bare) {
     return std::make_unique<BareCore>(seat, load);
   }

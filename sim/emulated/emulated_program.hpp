@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "emulated/program/call_watch.hpp"
 #include "emulated/program/profile.hpp"
 #include "job/job.hpp"
 
@@ -28,6 +29,7 @@ class EmulatedProgram : public Program {
   int image_file_;
   bool profiled_;
   std::deque<Profile> profiles_;
+  std::optional<Landmarks> landmarks_;
 };
 
 }  // namespace toroid::sim::ppc

@@ -84,6 +84,10 @@ Image HostProgram::load_copy() const {
 }
 
 std::unique_ptr<Core> HostProgram::make_core(const Seat& seat) {
+  // The loader looks in a global library first, so this one gets the program's calls.
+  if (seat.observer != nullptr && dlopen(TOROID_WATCHED_CALLS, RTLD_NOW | RTLD_GLOBAL) == nullptr) {
+    throw std::runtime_error{dlerror()};  // NOLINT(concurrency-mt-unsafe)
+  }
   return std::make_unique<HostCore>(seat, *this, load_copy());
 }
 

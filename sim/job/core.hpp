@@ -15,6 +15,8 @@
 
 namespace toroid::sim {
 
+class RankObserver;
+
 /// Why a job ends early.
 struct Failure {
   torus::Rank rank;
@@ -37,6 +39,7 @@ struct Seat {
   unsigned core;
   Partition& partition;
   Crew& crew;
+  RankObserver* observer = nullptr;
 };
 
 /// How a rank has been spending its time, from which the job tells that it is stuck.

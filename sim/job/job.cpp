@@ -8,9 +8,11 @@
 #include <map>
 
 #include "job/hangs.hpp"
+#include "job/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "machine/host_memory.hpp"
 #include "model/inspection.hpp"
+#include "observe/observatory.hpp"
 
 namespace toroid::sim {
 namespace {
@@ -58,18 +60,10 @@ class ComputeBoard : public Board {
     }
   }
 
-  void packet_sent(unsigned group, const torus::Header& header) override {
-    if (traffic) {
-      traffic->count(group, header);
-    }
-  }
-
   void machine_check() override {
     machine_check_ = true;
     any_machine_check_->store(true, std::memory_order_relaxed);
   }
-
-  std::optional<TrafficRows> traffic;
 
  private:
   std::array<Core*, hal::size::groups> cores_{};
@@ -95,9 +89,12 @@ Blueprint blueprint_for(const JobPlan& plan, Program& program, std::deque<Comput
   require_host_memory(
       plan.shape.nodes() * Partition::footprint_per_node() + program.prepare_for(plan.ranks),
       fmt::format("a {} machine with {} ranks", size_text(plan.shape.size), plan.ranks));
-  return {plan.machine, plan.shape, plan.seed,
+  return {plan.machine,
+          plan.shape,
+          plan.seed,
           [&](torus::NodeId id) -> Board& { return boards[torus::index_of(id)]; },
-          cores_with_ranks(plan)};
+          cores_with_ranks(plan),
+          probes_of(plan.observatory)};
 }
 
 class Job : public Workload {
@@ -110,17 +107,16 @@ class Job : public Workload {
     boards_.resize(plan.shape.nodes());
     for (ComputeBoard& board : boards_) {
       board.report_machine_check_to(machine_check_);
-      if (plan.counts_traffic) {
-        board.traffic.emplace();
-      }
     }
     const torus::RankMap map = plan.map();
     for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
       const torus::Place place = map.place_of(torus::Rank{rank});
       const torus::NodeId node = plan.shape.node_at(place.node);
-      cores_.push_back(
-          program.make_core({plan.machine, personality_of(plan, rank), node, place.core,
-                             network_.owner_of(node), crews_[network_.partition_of(node)]}));
+      cores_.push_back(program.make_core(
+          {plan.machine, personality_of(plan, rank), node, place.core, network_.owner_of(node),
+           crews_[network_.partition_of(node)],
+           plan.observatory != nullptr ? plan.observatory->observer_of(torus::Rank{rank})
+                                       : nullptr}));
       boards_[torus::index_of(node)].seat(place.core, *cores_.back());
       cores_.back()->stop_at(plan.machine.faults.stop_of(place.node));
     }
@@ -137,7 +133,7 @@ class Job : public Workload {
     }
     print_output();
     judge(result);
-    collect_traffic(result.traffic);
+
     if (plan_.machine.faults.any()) {
       result.links = link_counts_in(network_);
     }
@@ -152,7 +148,7 @@ class Job : public Workload {
   Tick next_action(Tick now, bool network_busy) override {
     Tick next = Tick::never;
     bool printed = false;
-    bool failed = machine_check_.load(std::memory_order_relaxed);
+    bool failed = machine_check_.load(std::memory_order_relaxed) || interruption() != 0;
     for (const Crew& crew : crews_) {
       next = std::min(next, crew.calendar.next());
       printed = printed || !crew.printouts.empty();
@@ -183,25 +179,20 @@ class Job : public Workload {
     std::ranges::for_each(printouts, plan_.print);
   }
 
-  void collect_traffic(std::vector<Traffic>& matrix) const {
-    for (std::uint32_t node = 0; node < boards_.size(); ++node) {
-      if (const auto& rows = boards_[node].traffic) {
-        rows->add_to(matrix, plan_.map(), plan_.shape.coordinates_of(torus::NodeId{node}));
-      }
-    }
-    // Firmware that drives the DMA engine itself may send to a core that has no rank.
-    std::erase_if(matrix, [&](const Traffic& each) {
-      return torus::index_of(std::max(each.from, each.to)) >= plan_.ranks;
-    });
-    std::ranges::sort(matrix, {}, [](const Traffic& each) {
-      return std::pair{each.from, each.to};
-    });
-  }
-
   void judge(JobResult& result) {
-    if (!report_failure(result) && !report_machine_check(result) && !report_hang(result)) {
+    if (!report_interruption(result) && !report_failure(result) && !report_machine_check(result) &&
+        !report_hang(result)) {
       report_exits(result);
     }
+  }
+
+  static bool report_interruption(JobResult& result) {
+    const int signal = interruption();
+    if (signal != 0) {
+      result.status = 128 + signal;
+      result.complaints.push_back(interruption_text(result.ticks));
+    }
+    return signal != 0;
   }
 
   bool report_failure(JobResult& result) const {

@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "job/core.hpp"
-#include "job/traffic_matrix.hpp"
 #include "model/inspection.hpp"
 
 namespace toroid::sim {
+
+class Observatory;
 
 /// A program in the form that one CPU back end runs.
 class Program {
@@ -35,7 +36,7 @@ struct JobPlan {
   std::vector<std::uint32_t> place_table;  ///< If it is not empty, it stands in for `axis_order`.
   std::uint64_t seed = 0;
   unsigned threads = 1;
-  bool counts_traffic = false;
+  Observatory* observatory = nullptr;
 
   /// Called with whole lines, in an order that is the same on every run.
   std::function<void(const Printout&)> print;
@@ -52,7 +53,7 @@ struct JobResult {
   std::vector<std::string> complaints;  ///< Why the status is not 0. Details are indented.
   Tick ticks{};
   Tally tally;
-  std::vector<Traffic> traffic;           ///< If the plan asked for it.
+
   LinkCounts links;                       ///< Read only if there were faults.
   std::uint64_t peak_firmware_bytes = 0;  ///< Of the rank that used most.
 };

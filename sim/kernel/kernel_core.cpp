@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "observe/rank_observer.hpp"
+
 namespace toroid::sim {
 namespace {
 
@@ -64,10 +66,35 @@ void KernelCore::wait_to_be_resumed() {
   set_clock(last_synchronised_);
 }
 
-void KernelCore::synchronise() {
+void KernelCore::catch_up() {
   wait_for_machine();
   last_synchronised_ = clock();
   set_clock(last_synchronised_);
+}
+
+void KernelCore::synchronise() {
+  catch_up();
+  if (seat().observer != nullptr) {
+    seat().observer->looked_for_packet(clock());
+  }
+}
+
+void KernelCore::note(hal::QueueChange change) {
+  if (seat().observer != nullptr) {
+    seat().observer->note(change);
+  }
+}
+
+void KernelCore::call_begins(const char* name) {
+  if (seat().observer != nullptr) {
+    seat().observer->enter_call(name, clock());
+  }
+}
+
+void KernelCore::call_ends() {
+  if (seat().observer != nullptr) {
+    seat().observer->leave_call(clock());
+  }
 }
 
 void KernelCore::begin_slice() {
@@ -89,12 +116,14 @@ void KernelCore::take_interrupts() {
   if (interrupt_handler_ == nullptr || hal::host_rank.interrupts_masked) {
     return;
   }
-  for (synchronise(); interrupt_raised() && interrupt_handler_ != nullptr; synchronise()) {
+  for (catch_up(); interrupt_raised() && interrupt_handler_ != nullptr; catch_up()) {
     const int program_errno = errno;
     hal::host_rank.interrupts_masked = true;
+    call_begins("interrupt");
     spend(hal::cost::interrupt_entry);
     interrupt_handler_();
     spend(hal::cost::interrupt_return);
+    call_ends();
     hal::host_rank.interrupts_masked = false;
     errno = program_errno;
   }
@@ -104,7 +133,7 @@ void KernelCore::wait_for_bus() {
   if (clock() < bus_free_) {
     set_clock(bus_free_);
   }
-  synchronise();
+  catch_up();
 }
 
 const hal::Line& KernelCore::read_line(hal::RegisterAddress window) {
@@ -173,16 +202,28 @@ void KernelCore::sleep(std::uint64_t cycles) {
 }
 
 void KernelCore::wait_for_event(const hal::Waiting& note) {
-  synchronise();
-  if (!take_event_or_sleep(note, machine_time_)) {
-    wait_to_be_resumed();
+  catch_up();
+  if (take_event_or_sleep(note, machine_time_)) {
+    return;
+  }
+  if (seat().observer != nullptr) {
+    seat().observer->falls_asleep(note, clock());
+  }
+  wait_to_be_resumed();
+  if (seat().observer != nullptr) {
+    seat().observer->wakes(clock());
   }
 }
 
 void KernelCore::polled_in_vain(const hal::Waiting& note) {
   const std::uint64_t blocks = hal::host_rank.program_blocks;
-  if (blocks - std::exchange(blocks_at_last_poll_, blocks) > most_blocks_in_a_spin) {
+  const bool spinning =
+      blocks - std::exchange(blocks_at_last_poll_, blocks) <= most_blocks_in_a_spin;
+  if (!spinning) {
     note_work(own_tick());
+  }
+  if (seat().observer != nullptr) {
+    seat().observer->polled_in_vain(note, spinning, clock());
   }
   note_vain_poll(note, own_tick());
 }
@@ -193,13 +234,13 @@ void KernelCore::pin(const void* memory, std::size_t bytes) {
 }
 
 void KernelCore::unpin(const void* memory, std::size_t bytes) {
-  synchronise();
+  catch_up();
   memory_.unpin(memory, bytes);
   spend(seat().machine.paging.cycles_to_pin(bytes) / 2);
 }
 
 void KernelCore::drop_pins(const void* memory, std::size_t bytes) {
-  synchronise();
+  catch_up();
   memory_.drop_pins(memory, bytes);
 }
 
@@ -238,6 +279,9 @@ void KernelCore::log(const char* format, std::va_list arguments) {
 
 void KernelCore::exit(int status) {
   wait_for_machine();
+  if (seat().observer != nullptr) {
+    seat().observer->exits(clock());
+  }
   note_exit(status, machine_time_);
   fiber_.suspend();
 }

@@ -48,6 +48,9 @@ class KernelCore : public Core, protected hal::HostKernel {
   void write_lines(hal::RegisterAddress window, const void* from, std::uint32_t lines) final;
   void write_barrier() final { memory_.publish_stores(); }
   void synchronise() final;
+  void note(hal::QueueChange change) final;
+  void call_begins(const char* name) final;
+  void call_ends() final;
   void budget_spent() final;
   std::uint64_t cycles() final;
   void sleep(std::uint64_t cycles) final;
@@ -73,6 +76,9 @@ class KernelCore : public Core, protected hal::HostKernel {
 
   /// From the fiber: ends the job, and never returns.
   [[noreturn]] void stop_job(std::string cause, int status = 1);
+
+  /// Waits until the machine has reached the rank's own time.
+  void catch_up();
 
   /// Starts the rank's next slice of running ahead.
   void begin_slice();

@@ -1,4 +1,4 @@
-// What a node's network hardware is attached to: memory, cores and whoever is watching.
+// What a node's network hardware is attached to: memory and cores.
 #pragma once
 
 #include <cstddef>
@@ -31,7 +31,6 @@ class Board {
   virtual void signal_cores(unsigned /*events*/, unsigned /*interrupts*/, Tick /*now*/) {}
   virtual void machine_check() {}
 
-  virtual void packet_sent(unsigned /*group*/, const torus::Header& /*header*/) {}
   virtual void packet_taken(const torus::Header& /*header*/, Tick /*now*/) {}
 };
 

@@ -15,9 +15,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "bursts are copied to pins byte for byte");
 
-/// As many as the RTL can have in flight, so memory is never the narrower.
-constexpr std::size_t bursts_in_flight = 8;
-
 std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, torus::NodeId id,
                          const DetourTable& detours) {
   namespace straps = hal::straps;
@@ -29,8 +26,6 @@ std::uint64_t straps_for(const Description& machine, const torus::Shape& shape, 
          straps::wraps.pack(shape.wraps ? 1 : 0) | straps::last_x.pack(shape.size[0] - 1) |
          straps::last_y.pack(shape.size[1] - 1) | straps::last_z.pack(shape.size[2] - 1);
 }
-
-torus::Header header_on(const VlWide<4>& pins) { return {{pins[3], pins[2], pins[1], pins[0]}}; }
 
 /// Where a bundle is among a node's pins.
 template <typename BeatPins, typename BandPins>
@@ -47,8 +42,9 @@ std::span<std::uint32_t> pins_of(unsigned bundle, BeatPins& beats, BandPins& ban
 }  // namespace
 
 Node::Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
-           torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling)
+           torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling, Probe* probe)
     : rtl_{std::make_unique<Vnode>(&context, "")},
+      probe_{probe},
       board_{board},
       machine_{machine},
       id_{id},
@@ -60,6 +56,7 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
   rtl_->straps_i = straps_for(machine, shape, id, cabling.detours);
   rtl_->link_rests_i = cabling.torus_rests;
   rtl_->tree_straps_i = cabling.tree_straps;
+  rtl_->watch_i = probe != nullptr ? 1 : 0;
   rtl_->reset_i = 1;
   edge();
   for (std::uint32_t row = 0; row < cabling.detours.rows.size(); ++row) {
@@ -85,7 +82,7 @@ LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
   if (ports_in_use_) {
     drive_ports(now);
   }
-  edge();
+  edge(now);
   rtl.test_valid_i = 0;
   if (ports_in_use_ || tree_awake_ ||
       (rtl.read_valid_o | rtl.write_valid_o | rtl.machine_check_o) != 0) {
@@ -112,12 +109,15 @@ TreeBundle Node::tree_output(unsigned bundle) const {
   return bits;
 }
 
-void Node::edge() {
+void Node::edge(Tick now) {
   rtl_->clk_i = rtl_->tree_clk_i = 0;
   rtl_->eval_step();
   rtl_->clk_i = 1;
   rtl_->tree_clk_i = tree_awake_ ? 1 : 0;
   rtl_->eval_step();
+  if (probe_ != nullptr) [[unlikely]] {
+    probe_->note_edge(*rtl_, now);
+  }
 }
 
 void Node::drive_links(Inbox& inbox) {
@@ -216,9 +216,7 @@ void Node::sample_ports(Tick now, std::uint64_t& digest) {
   Vnode& rtl = *rtl_;
   rtl.register_valid_i = rtl.read_ready_i = rtl.read_done_i = rtl.write_ready_i = rtl.write_done_i =
       0;
-  if (rtl.sent_o != 0) {
-    board_.packet_sent(rtl.sent_group_o, header_on(rtl.sent_header_o));
-  }
+
   if (rtl.register_done_o != 0) {
     if (!accesses_.front().write) {
       answer(accesses_.front(), now, digest);
@@ -241,7 +239,7 @@ std::uint64_t Node::stamp(std::uint64_t what, Tick now) const {
 }
 
 void Node::note_packet(Tick now, std::uint64_t& digest) {
-  const torus::Header header = header_on(rtl_->taken_header_o);
+  const torus::Header header = header_on(rtl_->taken_header_o.data());
   // A sum does not depend on the order of nodes. Words 2 and 3 may hold host addresses.
   const std::uint64_t what = std::uint64_t{header.words[0]} << 32 | header.words[1];
   digest += stamp(what, now);
@@ -257,6 +255,7 @@ void Node::request(const RegisterAccess& access) {
 }
 
 std::uint32_t Node::examine(hal::RegisterAddress address) {
+  probe_ = nullptr;
   rtl_->link_valid_i = rtl_->credit_valid_i = 0;
   present({address, 0, false, 0});
   edge();

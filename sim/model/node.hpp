@@ -9,6 +9,7 @@
 #include "hal/map/registers.hpp"
 #include "machine/description.hpp"
 #include "model/board.hpp"
+#include "model/probe.hpp"
 #include "model/random.hpp"
 #include "model/wiring.hpp"
 
@@ -16,6 +17,13 @@ class Vnode;
 class VerilatedContext;
 
 namespace toroid::sim {
+
+/// As many as the RTL can have in flight, so memory is never the narrower.
+inline constexpr std::size_t bursts_in_flight = 8;
+
+inline torus::Header header_on(const std::uint32_t* pins) {
+  return {{pins[3], pins[2], pins[1], pins[0]}};
+}
 
 struct RegisterAccess {
   hal::RegisterAddress address;
@@ -42,7 +50,8 @@ struct LinkOutputs {
 class Node {
  public:
   Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
-       torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling = {});
+       torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling = {},
+       Probe* probe = nullptr);
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
   ~Node();
@@ -82,7 +91,7 @@ class Node {
     std::array<std::byte, hal::size::packet_bytes> data;
   };
 
-  void edge();
+  void edge(Tick now = {});
   void drive_links(Inbox& inbox);
   void drive_tree(Inbox& inbox);
   void drive_ports(Tick now);
@@ -100,6 +109,7 @@ class Node {
   bool ports_in_use_ = false;
   bool tree_awake_ = true;
   std::uint8_t interrupts_ = 0;
+  Probe* probe_;
   Board& board_;
   const Description& machine_;
   torus::NodeId id_;

@@ -9,13 +9,6 @@
 namespace toroid::sim {
 namespace {
 
-template <typename Visit>
-void for_each_bit(std::uint64_t bits, Visit visit) {
-  for (; bits != 0; bits &= bits - 1) {
-    visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
-  }
-}
-
 std::size_t words_for(std::size_t bits) { return (bits + 63) / 64; }
 
 }  // namespace
@@ -61,9 +54,10 @@ Node& Partition::build(std::uint32_t site) {
     sites_[site].saboteur = std::make_unique<Saboteur>(faults, shape, wiring_, id, blueprint_.seed);
   }
   Verilated::threadContextp(context_.get());
+  sites_[site].probe = blueprint_.probe_of(id);
   sites_[site].node =
       std::make_unique<Node>(*context_, blueprint_.machine, shape, id, blueprint_.seed,
-                             blueprint_.board_of(id), wiring_.cabling_of(id));
+                             blueprint_.board_of(id), wiring_.cabling_of(id), sites_[site].probe);
   return *sites_[site].node;
 }
 
@@ -134,6 +128,11 @@ void Partition::clock_site(std::uint32_t index, Tick now) {
     count_crossings(index, out.beats_valid & site.boundary_ports);
     for_each_bit(out.tree_valid, [&](unsigned bundle) { send_on_tree(index, bundle, now); });
   }
+  if (const Probe* const probe = site.probe; probe != nullptr) [[unlikely]] {
+    for_each_bit(probe->labels_valid, [&](unsigned port) {
+      send(site.neighbours[port], port, Wire::label, probe->labels[port], now);
+    });
+  }
   if (node.needs_clock()) {
     wake_site(index);
   }
@@ -181,6 +180,12 @@ inline void Partition::send(std::uint32_t site, unsigned port, Wire wire, const 
 }
 
 inline void Partition::deliver(std::uint32_t site, const Signal& signal, Tick when) {
+  if (signal.wire == Wire::label) {
+    if (Probe* const probe = blueprint_.probe_of(signal.to)) {
+      probe->label_arrives(signal.port, signal.bits, when);
+    }
+    return;
+  }
   Inbox& inbox = sites_[site].inboxes[parity(when)];
   const auto pin = static_cast<std::uint8_t>(1U << signal.port);
   if (signal.wire == Wire::credit) {

@@ -23,6 +23,8 @@ struct Blueprint {
   std::function<Board&(torus::NodeId)> board_of;
   /// For each node, a bit for each core that has a rank. Empty if none has.
   std::vector<std::uint8_t> cores{};
+  /// Gives a node's probe or null, the same each time. It is called from the thread that owns it.
+  std::function<Probe*(torus::NodeId)> probe_of = [](torus::NodeId) { return nullptr; };
 };
 
 /// Sums over nodes, so they are the same however the machine is cut.
@@ -77,6 +79,7 @@ class alignas(64) Partition {
  private:
   struct Site {
     std::unique_ptr<Node> node;
+    Probe* probe;
     std::unique_ptr<Saboteur> saboteur;                      // only if there are faults
     std::array<std::uint32_t, hal::size::ports> neighbours;  // local numbers; some are not owned
     unsigned boundary_ports;       // a bit for each output that leaves a region

@@ -2,12 +2,20 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "hal/map/packets.hpp"
 #include "torus/shape.hpp"
 
 namespace toroid::sim {
+
+template <typename Visit>
+void for_each_bit(std::uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) {
+    visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
+  }
+}
 
 using Beat = std::array<std::uint32_t, hal::size::beat_bytes / sizeof(std::uint32_t)>;
 
@@ -39,10 +47,10 @@ struct Inbox {
   std::array<TreeBundle, tree_bundles> tree{};
 };
 
-enum class Wire : std::uint8_t { beat, first_beat, credit };
+enum class Wire : std::uint8_t { beat, first_beat, credit, label };
 
-/// A beat, or a credit in word 0, on its way to another partition. Ports past the torus's are the
-/// pieces of the tree's bundles.
+/// A beat, a credit in word 0, or a probe's label, on its way to another partition. Ports past the
+/// torus's are the pieces of the tree's bundles.
 struct Signal {
   torus::NodeId to;
   std::uint8_t port;

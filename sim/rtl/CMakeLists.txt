@@ -27,23 +27,25 @@ target_link_libraries(toroid_verilator PUBLIC Threads::Threads)
 
 # Verilator's own `verilate()` runs at configure time, before the map package exists. The files
 # that Verilator writes vary with its version, so they are compiled as one.
-function(add_verilated name top)
-  cmake_parse_arguments(PARSE_ARGV 2 "" "" OPTIMISE "SOURCES;OPTIONS")
+function(add_verilated name model top)
+  cmake_parse_arguments(PARSE_ARGV 3 "" "" OPTIMISE "SOURCES;OPTIONS")
   set(files ${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt ${map_package} ${_SOURCES})
   set(input --top-module ${top} --assert ${_OPTIONS} ${files})
-  add_custom_target(${top}_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${input} VERBATIM)
-  add_dependencies(${top}_lint rtl_map)
-  add_dependencies(rtl_lint ${top}_lint)
+  add_custom_target(${model}_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${input} VERBATIM)
+  add_dependencies(${model}_lint rtl_map)
+  if(model STREQUAL top)
+    add_dependencies(rtl_lint ${model}_lint)
+  endif()
 
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${top})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${model})
   add_custom_command(
-    OUTPUT ${folder}/all.cpp ${folder}/V${top}.h ${folder}/V${top}__Syms.h
+    OUTPUT ${folder}/all.cpp ${folder}/V${model}.h ${folder}/V${model}__Syms.h
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
-      ${VERILATOR_BIN} --cc --Mdir ${folder} -O3 --x-assign fast --output-split 0 -Wno-fatal ${input}
+      ${VERILATOR_BIN} --cc --prefix V${model} --Mdir ${folder} -O3 --x-assign fast --output-split 0 -Wno-fatal ${input}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/IncludeAll.cmake
     DEPENDS rtl_map ${files}
-    COMMENT "Verilating ${top}"
+    COMMENT "Verilating ${model}"
     VERBATIM)
   add_library(${name} STATIC ${folder}/all.cpp)
   target_include_directories(${name} SYSTEM PUBLIC ${folder})
@@ -51,11 +53,25 @@ function(add_verilated name top)
   target_link_libraries(${name} PUBLIC toroid_verilator)
 endfunction()
 
-add_verilated(toroid_rtl node OPTIMISE -O2 OPTIONS --x-initial fast SOURCES ${node_sources})
+add_verilated(toroid_rtl node node OPTIMISE -O2 OPTIONS --x-initial fast SOURCES ${node_sources})
+
+# A second node, for --waves. It only plays back what a few nodes were given, so it need not be quick.
+find_package(ZLIB REQUIRED)
+add_verilated(toroid_traced_rtl traced_node node OPTIMISE -O0
+  OPTIONS --x-initial fast --trace-fst --trace-structs --trace-max-width 2048 --no-trace-params SOURCES ${node_sources})
+target_sources(toroid_traced_rtl PRIVATE ${VERILATOR_ROOT}/include/verilated_fst_c.cpp)
+target_link_libraries(toroid_traced_rtl PRIVATE ZLIB::ZLIB)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS node.sv)
+file(STRINGS node.sv inputs REGEX "^ +input ")
+list(TRANSFORM inputs REPLACE ".* ([a-z_]+_i),.*" "  visit(node.\\1)")
+file(CONFIGURE OUTPUT node_inputs.hpp CONTENT
+  "// Made from node.sv.\n#pragma once\nvoid for_each_input(auto& node, auto visit) {${inputs};}\n")
+target_include_directories(toroid_verilator SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The quickest UART that there can be, since each bit of it clocks every node.
 set(clocks_per_bit 2)
 string(REGEX REPLACE "^(.+)x(.+)x(.+)$" "-GSIZE_X=\\1;-GSIZE_Y=\\2;-GSIZE_Z=\\3" board_size ${TOROID_BOARD_SHAPE})
-add_verilated(toroid_board_rtl network_board OPTIMISE -O1
+add_verilated(toroid_board_rtl network_board network_board OPTIMISE -O1
   OPTIONS ${board_size} -GCLOCKS_PER_BIT=${clocks_per_bit} SOURCES ${node_sources} ${board_sources})
 target_compile_definitions(toroid_board_rtl INTERFACE TOROID_CLOCKS_PER_BIT=${clocks_per_bit})

@@ -78,8 +78,15 @@ module node
     output logic       taken_o,
     output header_t    taken_header_o,
     output logic       sent_o,
-    output group_t     sent_group_o,
+    output fifo_t      sent_fifo_o,
+    output logic       sent_last_o,
     output header_t    sent_header_o,
+
+    // More of them, for an observer. The first two stay low unless `watch_i` is high.
+    input  logic        watch_i,
+    output tap_events_t tap_events_o,
+    output tap_waits_t  tap_waits_o,
+    output logic [PORTS+TREE_LINKS-1:0] tap_retried_o,
 
     // A clock would change nothing until some `valid` or `done` input rises.
     output logic idle_o
@@ -113,6 +120,7 @@ module node
   assign register_data_o = from_tree_q ? tree_data : router_data | dma_data | fault_data | counter_data;
   assign {read_group_o, read_bytes_o, read_address_o} = read;
   assign {write_group_o, write_bytes_o, write_address_o} = write;
+  assign tap_retried_o = {tree_retried, retried};
   assign idle_o = router_idle && dma_idle && tree_idle_o && !register_done_o;
 
   router router (
@@ -126,6 +134,7 @@ module node
       .accept_i(accept), .refuse_i(refuse), .room_made_i(room_made),
       .unload_i(unload), .unload_from_i(unload_from), .unloaded_o(write_data_o),
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(router_data),
+      .watch_i, .tap_events_o, .tap_waits_o,
       .started_o(started), .retried_o(retried), .damaged_o(damaged), .dead_o(dead), .idle_o(router_idle)
   );
 
@@ -133,7 +142,7 @@ module node
       .clk_i, .reset_i, .straps_i(straps_q),
       .read_valid_o, .read_ready_i, .read_o(read), .read_done_i, .read_data_i,
       .write_valid_o, .write_ready_i, .write_o(write), .write_done_i,
-      .taken_o, .taken_header_o, .sent_o, .sent_group_o, .sent_header_o,
+      .taken_o, .taken_header_o, .sent_o, .sent_fifo_o, .sent_last_o, .sent_header_o,
       .tree_event_i(tree_event), .event_o, .interrupt_o,
       .room_i(test_room_o), .reserve_o(reserve), .reserve_lane_o(reserve_lane),
       .fill_o(fill), .fill_lane_o(fill_lane), .fill_header_o(fill_header),
@@ -163,6 +172,6 @@ module node
 
   link_counters counters (
       .clk_i, .reset_i, .access_valid_i(register_valid_i), .access_i(access), .read_data_o(counter_data),
-      .started_i(started), .retried_i({tree_retried, retried}), .damaged_i({tree_damaged, damaged})
+      .started_i(started), .retried_i(tap_retried_o), .damaged_i({tree_damaged, damaged})
   );
 endmodule

@@ -8,8 +8,10 @@
 #include <deque>
 #include <numeric>
 
+#include "job/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "model/calendar.hpp"
+#include "observe/observatory.hpp"
 
 namespace toroid::sim {
 namespace {
@@ -156,8 +158,12 @@ class TrafficRun : public Workload {
  public:
   explicit TrafficRun(const Experiment& experiment)
       : experiment_{experiment},
-        network_{{experiment.machine, experiment.shape, experiment.seed,
-                  [this](torus::NodeId id) -> Board& { return terminals_[torus::index_of(id)]; }},
+        network_{{experiment.machine,
+                  experiment.shape,
+                  experiment.seed,
+                  [this](torus::NodeId id) -> Board& { return terminals_[torus::index_of(id)]; },
+                  {},
+                  probes_of(experiment.observatory)},
                  experiment.threads},
         shares_(network_.partitions()) {
     for (std::uint32_t node = 0; node < experiment.shape.nodes(); ++node) {
@@ -182,6 +188,9 @@ class TrafficRun : public Workload {
     if (const std::optional<torus::NodeId> node = faulted()) {
       result.fault = fmt::format("node {}: {}", place_text(experiment_.shape.coordinates_of(*node)),
                                  fault_at(network_, *node).text);
+    }
+    if (interruption() != 0) {
+      result.fault = interruption_text(result.ticks);
     }
     result.links = link_counts_in(network_);
     result.mean_hops = ratio(result.links.packets, result.injected_packets);
@@ -221,7 +230,7 @@ class TrafficRun : public Workload {
     if (experiment_.on_progress) {
       experiment_.on_progress(now);
     }
-    if (faulted()) {
+    if (faulted() || interruption() != 0) {
       network_.stop();
     }
     // Test packets are always taken, so any that an idle network holds will never move.

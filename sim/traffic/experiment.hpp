@@ -12,6 +12,11 @@
 
 namespace toroid::sim {
 
+class Observatory;
+
+/// Of what `toroid traffic --json` prints.
+inline constexpr int traffic_format = 1;
+
 enum class Routing { adaptive, deterministic, priority };
 
 struct ChosenPacket {
@@ -37,6 +42,8 @@ struct Experiment {
 
   /// If present, these are sent in place of the pattern.
   std::optional<std::vector<ChosenPacket>> chosen;
+
+  Observatory* observatory = nullptr;
 
   /// Called at each tick that is simulated.
   std::function<void(Tick)> on_progress;

@@ -32,8 +32,8 @@ BOOST_AUTO_TEST_CASE(bad_statistics_are_refused) {
   BOOST_TEST(refused_saying(shell("head -c 100 run.json >cut.json && toroid map cut.json -o m"),
                             "cannot use cut.json"));
   BOOST_TEST(refused_saying(
-      shell(R"(sed 's/"format": 1/"format": 9/' run.json >new.json && toroid map new.json -o m)"),
-      "reads only format 1"));
+      shell(R"(sed 's/"format": 2/"format": 9/' run.json >new.json && toroid map new.json -o m)"),
+      "reads only formats 1 and 2"));
   BOOST_TEST(refused_saying(shell("toroid map run.json -o run.json"), "would overwrite"));
 }
 

@@ -72,6 +72,10 @@ inline void wait_for_event(const Waiting& note);
 /// Tells the kernel that a non-blocking call found nothing to do.
 inline void polled_in_vain(const Waiting& note);
 
+/// For whoever is watching. It takes at most one instruction, whether or not anyone is.
+template <QueueChange Change>
+inline void note();
+
 /// Writes to the rank's standard error, in printf's notation.
 [[gnu::format(printf, 1, 2)]] inline void log(const char* format, ...);
 

@@ -14,6 +14,15 @@ inline constexpr std::size_t allocation_alignment = 32;
 using InterruptHandler = void (*)();
 using UnmapHandler = void (*)(const void* memory, std::size_t bytes);
 
+/// A change in the queues where messages are matched, so that a kernel can tell their peaks.
+enum class QueueChange : std::uint8_t {
+  receive_posted,
+  receive_taken,
+  message_kept,
+  message_taken,
+  last = message_taken
+};
+
 /// What a rank is waiting for, so that a kernel can explain a hang.
 struct Waiting {
   enum class For : std::uint8_t { anything, message, receiver };

@@ -107,6 +107,8 @@ class ProcessKernel final : public hal::HostKernel {
   }
 
   void wait_for_event(const hal::Waiting& note) override { link()->wait_for_event(note); }
+  void note(hal::QueueChange /*change*/) override {}
+
   void polled_in_vain(const hal::Waiting& /*note*/) override {
     link()->polled_in_vain(host_cycles);
   }

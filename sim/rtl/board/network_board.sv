@@ -170,7 +170,8 @@ module network_board
         .event_o(own.lines.events), .interrupt_o(own.lines.interrupts),
         .machine_check_o(own.lines.machine_check),
         .test_room_o(), .test_valid_i(1'b0), .test_lane_i('0), .test_header_i('0),
-        .taken_o(), .taken_header_o(), .sent_o(), .sent_group_o(), .sent_header_o(), .idle_o(at_rest)
+        .taken_o(), .taken_header_o(), .sent_o(), .sent_fifo_o(), .sent_last_o(), .sent_header_o(),
+        .watch_i(1'b0), .tap_events_o(), .tap_waits_o(), .tap_retried_o(), .idle_o(at_rest)
     );
     /* verilator lint_on PINCONNECTEMPTY */
   end

@@ -66,6 +66,27 @@ package torus_pkg;
     logic [31:0] detail;
   } report_t;
 
+  // What a router did at the last edge, in whole bytes for an observer in C++.
+  typedef struct packed {
+    logic [15:0] padding;
+    logic [7:0] refused_fifo;
+    logic [7:0] refused;  // a packet found that reception FIFO full
+    slot_t offered_slot;
+    logic [7:0] lane;
+    logic [7:0] injected;  // `header` entered that lane
+    logic [7:0] started;   // a bit for each output that began the packet in its slot
+    logic [PORTS-1:0][7:0] channels;
+    slot_t [PORTS-1:0] slots;
+    header_t header;
+  } tap_events_t;
+
+  // What packets in a router are waiting for.
+  typedef struct packed {
+    logic set_aside;     // room at the DMA engine
+    port_mask_t queued;  // an output that is sending another
+    logic [PORTS-1:0][CHANNELS-1:0] stalled;  // tokens for an output that is free
+  } tap_waits_t;
+
   function automatic queue_t link_queue(int port, channel_t channel);
     return {4'(port), channel};
   endfunction

@@ -41,7 +41,8 @@ module dma_sender
 
     // A tap on what was filled at the last edge.
     output logic       sent_o,
-    output group_t     sent_group_o,
+    output fifo_t      sent_fifo_o,
+    output logic       sent_last_o,  // of its descriptor
     output header_t    sent_header_o,
 
     output group_mask_t retired_o,  // for one tick
@@ -152,7 +153,7 @@ module dma_sender
 
   always_ff @(posedge clk_i) begin
     sent_o <= fill_o;
-    if (fill_o) {sent_group_o, sent_header_o} <= {group_of_injection_fifo(oldest.fifo), oldest.header};
+    if (fill_o) {sent_fifo_o, sent_last_o, sent_header_o} <= {oldest.fifo, oldest.retires, oldest.header};
   end
   assign retire_o = read_done_i && oldest.retires;
   assign retire_ring_o = oldest.fifo;

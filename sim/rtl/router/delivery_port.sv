@@ -19,6 +19,7 @@ module delivery_port
     input  logic  room_made_i,
 
     output queue_mask_t delivered_o,  // for one tick
+    output logic        set_aside_o,
     output logic        idle_o
 );
   queue_mask_t offered_q, set_aside_q, ready;
@@ -26,6 +27,7 @@ module delivery_port
 
   // A packet with another behind it is whole, even though its queue is still filling.
   assign ready  = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);
+  assign set_aside_o = set_aside_q != '0;
   assign idle_o = !offer_o && ready == '0;
 
   always_ff @(posedge clk_i) begin

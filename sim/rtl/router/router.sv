@@ -45,6 +45,10 @@ module router
     input  access_t     access_i,
     output logic [31:0] read_data_o,
 
+    input  logic        watch_i,
+    output tap_events_t tap_events_o,
+    output tap_waits_t  tap_waits_o,
+
     output port_mask_t started_o,  // these three are for one tick
     output port_mask_t retried_o,
     output port_mask_t damaged_o,
@@ -65,6 +69,7 @@ module router
   lane_t inject_lane;
   header_t inject_header;
   slot_t offer_slot;
+  logic set_aside;
 
   // Packets that wait for a token or for room do not count: only an input can change their lot.
   assign idle_o = (start | busy | restarted | answer | credit_valid_o | damaged_packet) == '0 &&
@@ -136,7 +141,7 @@ module router
   delivery_port delivery (
       .clk_i, .reset_i, .offer_o, .accept_i, .refuse_i, .room_made_i,
       .deliver_i(deliver), .backlog_i(backlog), .filling_i(filling), .heads_i(heads),
-      .offer_slot_o(offer_slot),
+      .offer_slot_o(offer_slot), .set_aside_o(set_aside),
       .delivered_o(delivered), .idle_o(delivery_idle)
   );
 
@@ -144,5 +149,14 @@ module router
       .clk_i, .access_valid_i, .access_i, .read_data_o,
       .heads_i(heads), .tails_i(tails), .waiting_i(waiting), .deliver_i(deliver),
       .wants_escape_i(wants_escape), .tokens_i(tokens)
+  );
+
+  router_tap tap (
+      .clk_i, .watch_i, .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
+      .heads_i(heads), .waiting_i(waiting), .granted_i(granted),
+      .wants_adaptive_i(wants_adaptive), .wants_escape_i(wants_escape),
+      .busy_i(busy), .start_i(start), .grant_i(grant),
+      .offer_slot_i(offer_slot), .offer_header_i(offer_header_o), .refuse_i, .set_aside_i(set_aside),
+      .events_o(tap_events_o), .waits_o(tap_waits_o)
   );
 endmodule

@@ -55,6 +55,11 @@ inline void take_interrupts() { host_rank.kernel->take_interrupts(); }
 inline void wait_for_event(const Waiting& note) { host_rank.kernel->wait_for_event(note); }
 inline void polled_in_vain(const Waiting& note) { host_rank.kernel->polled_in_vain(note); }
 
+template <QueueChange Change>
+[[gnu::always_inline]] inline void note() {
+  host_rank.kernel->note(Change);
+}
+
 inline void log(const char* format, ...) {
   std::va_list arguments;
   va_start(arguments, format);

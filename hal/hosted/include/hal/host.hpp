@@ -47,6 +47,12 @@ class HostKernel {
   virtual void exit(int status) = 0;
   virtual void abort_job(int status, const char* format, std::va_list arguments) = 0;
 
+  // For an observer. These take no simulated time. With a body here, `note` would: GCC would
+  // add a branch to inline it.
+  virtual void note(QueueChange change) = 0;
+  virtual void call_begins(const char* /*name*/) {}
+  virtual void call_ends() {}
+
  protected:
   ~HostKernel() = default;
 };

@@ -108,6 +108,12 @@ inline void take_interrupts() { kernel::take_interrupts(); }
 inline void wait_for_event(const Waiting& note) { kernel::wait_for_event(note); }
 inline void polled_in_vain(const Waiting& note) { kernel::polled_in_vain(note); }
 
+template <QueueChange Change>
+[[gnu::always_inline]] inline void note() {
+  // This changes nothing, and compilers never choose it, so an emulator can watch for it.
+  __asm__ __inline__ volatile("xori %0, %0, 0" : : "n"(Change));
+}
+
 inline void log(const char* format, ...) {
   std::va_list arguments;
   va_start(arguments, format);

@@ -1,11 +1,12 @@
 // The message layer's use of the two header words that a FIFO packet leaves to software.
+// The model's observers read them too.
 #pragma once
 
 #include <cstdint>
 
 #include "hal/map/schema.hpp"
 
-namespace toroid::msg::wire {
+namespace toroid::torus::wire {
 
 enum class Type : std::uint8_t { short_message, eager_start, eager_data, offer, offer_taken };
 
@@ -30,4 +31,4 @@ inline constexpr hal::Field cookie_low{"cookie_low", 3, 0, 32, "The cookie of th
   return type.pack(static_cast<std::uint32_t>(kind)) | rest;
 }
 
-}  // namespace toroid::msg::wire
+}  // namespace toroid::torus::wire

@@ -1,0 +1,17 @@
+# Every call that the headers declare, but for MPI_Pcontrol, whose arguments cannot be passed on.
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/msglayer/include/*.h)
+set(names "")
+foreach(header ${headers})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "\n[A-Za-z_ ]+ (MPI|DCMF)_[A-Za-z0-9_]+\\(" calls "${text}")
+  list(FILTER calls EXCLUDE REGEX "typedef|MPI_Pcontrol")
+  list(TRANSFORM calls REPLACE ".* (.*)\\(" "TOROID_WATCH(\\1)\n")
+  list(TRANSFORM calls REPLACE "\\((MPI_.*)\\)" "(\\1, P\\1)")
+  string(APPEND names ${calls})
+endforeach()
+file(CONFIGURE OUTPUT call_names.inc CONTENT "${names}")
+
+add_library(toroid-watched-calls MODULE watched_calls.cpp)
+target_include_directories(toroid-watched-calls PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_BINARY_DIR}/include)
+target_compile_options(toroid-watched-calls PRIVATE -O1)
+target_link_libraries(toroid-watched-calls PRIVATE toroid-host toroid_warnings)

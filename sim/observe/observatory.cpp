@@ -1,0 +1,59 @@
+#include "observe/observatory.hpp"
+
+namespace toroid::sim {
+namespace {
+
+/// The statistics of the largest machines would otherwise run to gigabytes.
+std::size_t most_periods_for(const torus::Shape& shape) {
+  constexpr std::uint32_t large_machine = 4096;
+  return shape.nodes() <= large_machine ? Periods::most : Periods::most / 4;
+}
+
+}  // namespace
+
+Observatory::Observatory(Scope scope)
+    : scope_{std::move(scope)}, nodes_(scope_.shape.nodes()), ranks_(scope_.ranks) {}
+
+Probe* Observatory::probe_of(torus::NodeId id) {
+  std::unique_ptr<NodeObserver>& node = nodes_[torus::index_of(id)];
+  if (!node && (scope_.counts || scope_.traces || std::ranges::count(scope_.wave_nodes, id) != 0)) {
+    node = std::make_unique<NodeObserver>(scope_, id);
+  }
+  return node.get();
+}
+
+RankObserver* Observatory::observer_of(torus::Rank rank) {
+  std::unique_ptr<RankObserver>& observer = ranks_[torus::index_of(rank)];
+  if (!observer && (scope_.counts || scope_.traces)) {
+    observer = std::make_unique<RankObserver>(scope_, rank);
+  }
+  return observer.get();
+}
+
+Findings Observatory::finish(Tick end) {
+  const Periods periods = Periods::covering(end, most_periods_for(scope_.shape));
+  Findings found;
+  found.counters.period_ticks = std::uint64_t{1} << periods.shift;
+  for (const auto& node : nodes_) {
+    if (node) {
+      node->finish(periods, end, found);
+    }
+  }
+  for (const auto& rank : ranks_) {
+    if (rank) {
+      RankCounters counters = rank->finish(periods, end, found.timeline);
+      const torus::Place place = scope_.map.place_of(counters.rank);
+      if (const auto& node = nodes_[torus::index_of(scope_.shape.node_at(place.node))]) {
+        node->group(place.core).finish(periods, counters, found);
+      }
+      found.counters.per_rank.push_back(std::move(counters));
+    }
+  }
+  nodes_.clear();
+  ranks_.clear();
+  Findings in_order;
+  in_order.merge(std::move(found));
+  return in_order;
+}
+
+}  // namespace toroid::sim
