@@ -10,16 +10,6 @@ function(toroid_add_firmware_library name)
   add_library(${name} STATIC)
 endfunction()
 
-# A program for `toroid run`, built as toroid-cc --target=ppc450 builds one.
-function(toroid_add_program name)
-  add_executable(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_compile_options(${name} PRIVATE ${TOROID_PPC450_COMPILE_FLAGS} -O2)
-  target_link_options(${name} PRIVATE ${TOROID_PPC450_LINK_FLAGS})
-  target_link_libraries(${name} PRIVATE
-    "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid-libc>" toroid_firmware toroid_warnings)
-endfunction()
-
 # A bare image with every function of every layer in it, so that its link proves them freestanding.
 # NAME.map says where each byte came from.
 function(toroid_add_bare_image name)

@@ -16,6 +16,15 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/SmallSources.cmake)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Executables.cmake)
+
+# One of the project's own programs.
+function(toroid_add_program name)
+  toroid_add_executable(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE -O2)
+  target_link_libraries(${name} PRIVATE toroid_warnings)
+endfunction()
+
 # A layer of the firmware.
 function(toroid_add_firmware name)
   add_library(${name} OBJECT ${ARGN})

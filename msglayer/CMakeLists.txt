@@ -10,7 +10,8 @@ toroid_add_firmware_library(toroid_firmware)
 set_target_properties(toroid_firmware PROPERTIES OUTPUT_NAME toroid)
 target_include_directories(toroid_firmware INTERFACE include ${PROJECT_BINARY_DIR}/include)
 get_property(layers GLOBAL PROPERTY TOROID_LAYERS)
-target_link_libraries(toroid_firmware PRIVATE ${layers})
+target_link_libraries(toroid_firmware PRIVATE ${layers} INTERFACE toroid_hal)
+add_library(Toroid::firmware ALIAS toroid_firmware)
 
 # For programs that use the firmware's C++ interfaces.
 add_library(toroid_firmware_headers INTERFACE)

@@ -55,9 +55,18 @@ set_source_files_properties(support/command.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(toroid-tests PRIVATE
   toroid_sim toroid_rtl toroid_link_protocol toroid_warnings Boost::unit_test_framework nlohmann_json::nlohmann_json)
 add_dependencies(toroid-tests test_programs commands toroid-board heat
-  matrix_product matrix_product_by_hand stencil stencil_by_hand topology)
+  matrix_product matrix_product_by_hand stencil stencil_by_hand solver topology)
 if(TOROID_HAS_EMULATOR)
   add_dependencies(toroid-tests ppc450 toroid-ppc450)
+  set_source_files_properties(install/install_test.cpp PROPERTIES COMPILE_DEFINITIONS TOROID_HAS_EMULATOR)
+endif()
+if(TARGET toroid-hosts)
+  # Whichever MPI it is, these keep it to shared memory and loopback, and let it have more processes than cores.
+  set(launcher "env UCX_TLS=sm,self HYDRA_IFACE=lo OMPI_MCA_btl=vader,self OMPI_MCA_pml=ob1"
+    "OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_orte_execute_quiet=1"
+    "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ${MPIEXEC_EXECUTABLE}")
+  list(JOIN launcher " " launcher)
+  set_source_files_properties(sim/partitions_test.cpp PROPERTIES COMPILE_DEFINITIONS "TOROID_HOST_LAUNCHER=\"${launcher}\"")
 endif()
 
 # One CTest test for each suite, read from the sources so that none can be left out.

@@ -32,7 +32,7 @@ struct MachineOptions {
 struct NetworkOptions {
   MachineOptions machine;
   bool mesh = false;
-  unsigned threads = 1;
+  unsigned threads = 0;
   std::uint64_t seed = 1;
   std::vector<std::string> faults;
 

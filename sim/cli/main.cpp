@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "machine/usage_error.hpp"
+#include "team/hosts.hpp"
 
 namespace toroid::sim {
 
@@ -19,9 +20,10 @@ void MachineOptions::add_to(CLI::App& command) {
 void NetworkOptions::add_to(CLI::App& command) {
   command.add_flag("--mesh", mesh, "No links round the edges");
   machine.add_to(command);
-  command.add_option("--threads", threads, "Host threads; results do not depend on it")
-      ->check(CLI::Range(1, 256))
-      ->capture_default_str();
+  command
+      .add_option("--threads", threads,
+                  "Host threads; by default as many as help. Results do not depend on it")
+      ->check(CLI::Range(1, 256));
   command.add_option("--seed", seed, "For everything random in the model")->capture_default_str();
   command
       .add_option("--fault", faults,
@@ -40,19 +42,40 @@ void add_machine_command(CLI::App& app) {
   auto options = std::make_shared<MachineOptions>();
   CLI::App& command = *app.add_subcommand("machine", "Print a machine description, with every key");
   options->add_to(command);
+  command.footer("Example: toroid machine --machine gemini --set memory.latency=9 > mine.toml");
   command.callback([options] { fmt::print("{}", as_toml(options->describe())); });
 }
 
+namespace {
+
+int report(const std::exception& error) {
+  if (speaks_for_hosts()) {
+    std::fprintf(stderr, "toroid: %s\n", error.what());
+  }
+  return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+}
+
+/// Returns the exit status.
+int fail(const std::exception& error) {
+  try {
+    if (hosts() > 1) {
+      team_of_hosts().give_up(error);
+    }
+    return report(error);
+  } catch (const std::exception& first_error) {
+    return report(first_error);
+  }
+}
+
+}  // namespace
 }  // namespace toroid::sim
 
 int main(int argc, char** argv) {
-  const auto fail = [](const std::exception& error, int status) {
-    std::fprintf(stderr, "toroid: %s\n", error.what());
-    return status;
-  };
   try {
     int status = 0;
     CLI::App app{"Runs programs and traffic on the RTL of a torus supercomputer", "toroid"};
+    app.set_version_flag("--version", "Toroid " TOROID_VERSION);
+    app.footer("Example:\n  toroid-cc -O2 heat.c -o heat\n  toroid run --shape 4x4x4 ./heat");
     app.require_subcommand(1);
     toroid::sim::add_run_command(app, argv, status);
     toroid::sim::add_traffic_command(app, status);
@@ -64,14 +87,16 @@ int main(int argc, char** argv) {
     try {
       app.parse(argc, argv);
     } catch (const CLI::Success& request) {
-      return app.exit(request);
+      status = toroid::sim::speaks_for_hosts() ? app.exit(request) : 0;
+    }
+    // The first of them may yet fail, as it writes its files.
+    if (toroid::sim::hosts() > 1) {
+      toroid::sim::team_of_hosts().swap();
     }
     return status;
   } catch (const CLI::ParseError& error) {
-    return fail(error, 2);
-  } catch (const toroid::sim::UsageError& error) {
-    return fail(error, 2);
+    return toroid::sim::fail(toroid::sim::UsageError{"{}", error.what()});
   } catch (const std::exception& error) {
-    return fail(error, 1);
+    return toroid::sim::fail(error);
   }
 }

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <boost/algorithm/string.hpp>
-#include <filesystem>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -11,58 +9,27 @@
 #include "cli/observation.hpp"
 #include "cli/progress_line.hpp"
 #include "job/interruption.hpp"
+#include "job/placing.hpp"
 #include "machine/geometry.hpp"
-#include "machine/map_file.hpp"
 #include "machine/usage_error.hpp"
 #include "observe/findings_json.hpp"
+#include "team/hosts.hpp"
 
 namespace toroid::sim {
 namespace {
 
 struct RunOptions {
   NetworkOptions network;
-  std::optional<std::string> shape;
-  std::uint32_t ranks = 0;
-  std::optional<std::string> mode;
-  std::optional<std::string> map;
+  Placing placing;
   ObservationOptions observation;
   std::string profile_path;
 };
 
-void place_ranks(JobPlan& plan, const std::string& map) {
-  if (std::ranges::is_permutation(boost::to_upper_copy(map), std::string_view{"XYZT"})) {
-    plan.axis_order = parse_axis_order(map);
-  } else if (boost::iequals(map, "random")) {
-    plan.place_table = place_table(
-        plan.shape, random_places(plan.shape, plan.ranks_per_node, plan.ranks, plan.seed));
-  } else if (std::filesystem::exists(map)) {
-    plan.place_table =
-        place_table(plan.shape, read_map_file(map, plan.shape, plan.ranks_per_node, plan.ranks));
-  } else {
-    throw UsageError(
-        "bad map {:?}: give the letters XYZT in any order, `random`, or a file that exists", map);
-  }
-}
-
 JobPlan plan_for(const RunOptions& options) {
-  JobPlan plan;
-  plan.machine = options.network.describe();
-  plan.seed = options.network.seed;
+  Placing placing = options.placing;
+  placing.mesh = options.network.mesh;
+  JobPlan plan = plan_job(options.network.describe(), placing, options.network.seed);
   plan.threads = options.network.threads;
-
-  plan.machine.mode = options.mode.value_or(plan.machine.mode);
-  plan.ranks_per_node = parse_mode(plan.machine.mode);
-
-  const std::uint32_t nodes_needed = (std::max(options.ranks, 1U) - 1) / plan.ranks_per_node + 1;
-  plan.shape = {options.shape ? parse_size(*options.shape) : compact_size(nodes_needed),
-                !options.network.mesh};
-  const std::uint32_t places = plan.shape.nodes() * plan.ranks_per_node;
-  plan.ranks = options.ranks != 0 ? options.ranks : places;
-  if (plan.ranks > places) {
-    throw UsageError("{} ranks do not fit: {} has {} places in {} mode", plan.ranks,
-                     size_text(plan.shape.size), places, plan.machine.mode);
-  }
-  place_ranks(plan, options.map.value_or(plan.machine.map));
   return plan;
 }
 
@@ -132,7 +99,7 @@ int run(const RunOptions& options, const std::vector<std::string>& command, char
   if (profiled) {
     outputs.push_back(options.profile_path);
   }
-  require_writable(outputs, {command.front(), options.map.value_or(plan.machine.map),
+  require_writable(outputs, {command.front(), options.placing.map.value_or(plan.machine.map),
                              options.network.machine.name});
   std::optional<Observatory> observatory;
   if (const auto scope = options.observation.scope_for(
@@ -156,6 +123,9 @@ int run(const RunOptions& options, const std::vector<std::string>& command, char
     }
   };
   const JobResult result = run_job(plan, *opened.program);
+  if (!speaks_for_hosts()) {
+    return 0;
+  }
 
   progress.erase();
   for (const std::string& line : result.complaints) {
@@ -182,17 +152,20 @@ int run(const RunOptions& options, const std::vector<std::string>& command, char
 void add_run_command(CLI::App& app, char** argv, int& status) {
   auto options = std::make_shared<RunOptions>();
   CLI::App& command = *app.add_subcommand("run", "Run a program built by toroid-cc on every rank");
-  command.add_option("--shape", options->shape, "Size of the machine; by default a compact one")
+  command
+      .add_option("--shape", options->placing.shape,
+                  "Size of the machine; by default a compact one")
       ->type_name("XxYxZ");
-  command.add_option("-n", options->ranks, "Ranks; by default as many as fit")
+  command.add_option("-n", options->placing.ranks, "Ranks; by default as many as fit")
       ->type_name("RANKS")
       ->check(CLI::Range(1, INT32_MAX));
   command
-      .add_option("--mode", options->mode, "1, 2 or 4 ranks on a node; by default the machine's")
+      .add_option("--mode", options->placing.mode,
+                  "1, 2 or 4 ranks on a node; by default the machine's")
       ->transform(CLI::IsMember(mode_names, CLI::ignore_case));
   command
       .add_option(
-          "--map", options->map,
+          "--map", options->placing.map,
           "Where ranks go: axes, the fastest first (T is the core), at random, or as a file says")
       ->type_name("XYZT|random|FILE");
   options->network.add_to(command);

@@ -9,6 +9,7 @@
 #include "job/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "machine/usage_error.hpp"
+#include "team/hosts.hpp"
 #include "traffic/bounds.hpp"
 #include "traffic/packet_file.hpp"
 
@@ -179,6 +180,9 @@ int run_traffic(const TrafficOptions& options) {
   for (const double load : loads) {
     experiment.load = load;
     const Measurement result = measure(experiment);
+    if (!speaks_for_hosts()) {
+      continue;
+    }
     progress.erase();
     runs.push_back(as_json(options, experiment, result));
     if (!options.json && experiment.chosen) {
@@ -199,7 +203,7 @@ int run_traffic(const TrafficOptions& options) {
       run["least_latency_ticks"] = bounds.least_latency_ticks;
     }
   }
-  if (options.json) {
+  if (options.json && speaks_for_hosts()) {
     const Json whole =
         runs.size() == 1 ? runs[0] : Json{{"format", traffic_format}, {"sweep", runs}};
     fmt::print("{}\n", whole.dump(2));

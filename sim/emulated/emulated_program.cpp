@@ -24,11 +24,10 @@ EmulatedProgram::EmulatedProgram(std::vector<std::string> command, const Descrip
 
 EmulatedProgram::~EmulatedProgram() { close(image_file_); }
 
-std::uint64_t EmulatedProgram::prepare_for(std::uint32_t ranks) {
+Program::Needs EmulatedProgram::prepare() {
   constexpr std::uint64_t mappings_per_rank = 10;
   constexpr std::uint64_t core_and_translated_code = 3 << 20;
-  require_room_for_ranks(ranks, mappings_per_rank);
-  return ranks * core_and_translated_code;
+  return {core_and_translated_code, ranks_for_one_process(mappings_per_rank)};
 }
 
 std::unique_ptr<Core> EmulatedProgram::make_core(const Seat& seat) {
@@ -42,6 +41,24 @@ std::unique_ptr<Core> EmulatedProgram::make_core(const Seat& seat) {
     return std::make_unique<BareCore>(seat, load);
   }
   return std::make_unique<LibcCore>(seat, load);
+}
+
+Profile EmulatedProgram::sum_of_profiles() const {
+  Profile sum{executable_};
+  for (const Profile& rank : profiles_) {
+    sum.add(rank);
+  }
+  return sum;
+}
+
+void EmulatedProgram::gather(Team& team) {
+  Parcel parcel;
+  if (profiled_ && !team.leads()) {
+    sum_of_profiles().pack(parcel);
+  }
+  for (parcel = team.gather(std::move(parcel)); !parcel.empty();) {
+    profiles_.emplace_back(executable_).add_packed(parcel);
+  }
 }
 
 }  // namespace toroid::sim::ppc

@@ -17,13 +17,16 @@ class EmulatedProgram : public Program {
   EmulatedProgram(std::vector<std::string> command, const Description& machine, bool profiled);
   ~EmulatedProgram() override;
 
-  std::uint64_t prepare_for(std::uint32_t ranks) override;
+  Needs prepare() override;
   std::unique_ptr<Core> make_core(const Seat& seat) override;
+  void gather(Team& team) override;
 
   /// After a profiled run.
-  [[nodiscard]] std::string profile() const { return table_of(profiles_); }
+  [[nodiscard]] std::string profile() const { return sum_of_profiles().table(); }
 
  private:
+  [[nodiscard]] Profile sum_of_profiles() const;
+
   std::vector<std::string> command_;
   Executable executable_;
   int image_file_;

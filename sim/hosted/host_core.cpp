@@ -7,22 +7,6 @@
 
 namespace toroid::sim {
 
-HostCore::HostCore(const Seat& seat, const HostProgram& program, const Image& image)
-    : KernelCore{seat, std::size_t{seat.machine.stack_kib} << 10},
-      program_{program},
-      image_{image},
-      arguments_{program.command()} {}
-
-void HostCore::run_program() {
-  for (std::string& argument : arguments_) {
-    argv_.push_back(argument.data());
-  }
-  argv_.push_back(nullptr);
-  image_.details.argc = static_cast<int>(arguments_.size());
-  image_.details.argv = argv_.data();
-  image_.start(image_.details);
-}
-
 void HostCore::resume(Tick now) {
   {
     const CrashGuard guard{*this};
@@ -68,9 +52,7 @@ std::string HostCore::describe(const Crash& crash) const {
   }
   for (void* const frame : crash.frames) {
     // A return address is just past the call, which may be the last thing in its function.
-    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(frame) - 1 - image_.base;
-    const auto function =
-        offset < program_.file().image_bytes() ? program_.file().function_at(offset) : std::nullopt;
+    const auto function = function_at(reinterpret_cast<std::uintptr_t>(frame) - 1);
     if (function && !function->starts_with("__")) {
       return fmt::format("{} in {}", text, *function);
     }

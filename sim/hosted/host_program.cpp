@@ -6,6 +6,7 @@
 
 #include "hosted/host_core.hpp"
 #include "kernel/host_resources.hpp"
+#include "machine/installation.hpp"
 #include "machine/usage_error.hpp"
 
 namespace toroid::sim {
@@ -17,6 +18,33 @@ template <typename Pointer>
 const Pointer* table_at(std::uintptr_t address) {
   return reinterpret_cast<const Pointer*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
+
+class ProgramCore final : public HostCore {
+ public:
+  ProgramCore(const Seat& seat, const HostProgram& program, const Image& image)
+      : HostCore{seat}, file_{program.file()}, image_{image}, arguments_{program.command()} {}
+
+ private:
+  void run_program() override {
+    for (std::string& argument : arguments_) {
+      argv_.push_back(argument.data());
+    }
+    argv_.push_back(nullptr);
+    image_.details.argc = static_cast<int>(arguments_.size());
+    image_.details.argv = argv_.data();
+    image_.start(image_.details);
+  }
+
+  [[nodiscard]] std::optional<std::string> function_at(std::uintptr_t address) const override {
+    const std::uintptr_t offset = address - image_.base;
+    return offset < file_.image_bytes() ? file_.function_at(offset) : std::nullopt;
+  }
+
+  const ElfFile& file_;
+  Image image_;
+  std::vector<std::string> arguments_;
+  std::vector<char*> argv_;
+};
 
 }  // namespace
 
@@ -52,11 +80,10 @@ std::string HostProgram::missing_preload() const {
   return "";
 }
 
-std::uint64_t HostProgram::prepare_for(std::uint32_t ranks) {
-  constexpr std::uint64_t stack_and_firmware = 128 << 10;
+Program::Needs HostProgram::prepare() {
   constexpr std::uint64_t mappings_with_stack = 7;
-  require_room_for_ranks(ranks, mappings_with_stack);
-  return ranks * (file_.bytes().size() + stack_and_firmware);
+  return {file_.bytes().size() + HostCore::bytes_per_rank,
+          ranks_for_one_process(mappings_with_stack)};
 }
 
 Image HostProgram::load_copy() const {
@@ -85,10 +112,11 @@ Image HostProgram::load_copy() const {
 
 std::unique_ptr<Core> HostProgram::make_core(const Seat& seat) {
   // The loader looks in a global library first, so this one gets the program's calls.
-  if (seat.observer != nullptr && dlopen(TOROID_WATCHED_CALLS, RTLD_NOW | RTLD_GLOBAL) == nullptr) {
+  if (seat.observer != nullptr && dlopen(library_path("libtoroid-watched-calls.so").c_str(),
+                                         RTLD_NOW | RTLD_GLOBAL) == nullptr) {
     throw std::runtime_error{dlerror()};  // NOLINT(concurrency-mt-unsafe)
   }
-  return std::make_unique<HostCore>(seat, *this, load_copy());
+  return std::make_unique<ProgramCore>(seat, *this, load_copy());
 }
 
 }  // namespace toroid::sim

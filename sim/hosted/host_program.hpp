@@ -26,7 +26,7 @@ class HostProgram : public Program {
   /// A sanitizer's library that must be loaded before all others and is not, or "".
   [[nodiscard]] std::string missing_preload() const;
 
-  std::uint64_t prepare_for(std::uint32_t ranks) override;
+  Needs prepare() override;
   std::unique_ptr<Core> make_core(const Seat& seat) override;
 
   [[nodiscard]] const ElfFile& file() const { return file_; }

@@ -24,11 +24,12 @@ struct Failure {
   int status = 1;
 };
 
-/// What the cores of one partition share. Only that partition's thread touches it during a tick.
-struct alignas(64) Crew {
+/// What the cores of one partition share.
+struct Crew {
   Calendar calendar;
   std::vector<Printout> printouts;
   std::vector<Failure> failures;
+  std::optional<torus::NodeId> faulted;  ///< The lowest that has raised a machine check.
 };
 
 /// Where a core sits.

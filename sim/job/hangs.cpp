@@ -37,8 +37,29 @@ std::string plight_of(Core& core) {
   return text;
 }
 
+struct Plight {
+  std::uint32_t rank;
+  std::string call;
+  std::string text;
+};
+
+std::vector<Plight> gather_plights(Cores cores, Team& team) {
+  Parcel parcel;
+  for (const auto& core : cores) {
+    push_text(parcel, plight_of(*core));
+    push_text(parcel, core->exit_status() ? "exit" : core->activity().waiting.call);
+    push(parcel, torus::index_of(core->rank()));
+  }
+  std::vector<Plight> plights;
+  for (parcel = team.gather(std::move(parcel)); !parcel.empty();) {
+    plights.push_back({pop<std::uint32_t>(parcel), pop_text(parcel), pop_text(parcel)});
+  }
+  std::ranges::sort(plights, {}, &Plight::rank);
+  return plights;
+}
+
 /// Ranks in the same plight share a line. The rarest calls come first, as the likeliest culprits.
-std::vector<std::string> describe_ranks(Cores cores) {
+std::vector<std::string> describe_ranks(const std::vector<Plight>& plights) {
   constexpr std::size_t most_lines_for_a_call = 16;
   using Plights = std::map<std::string, std::vector<std::uint32_t>>;
   struct CallSite {
@@ -48,17 +69,16 @@ std::vector<std::string> describe_ranks(Cores cores) {
   };
 
   std::vector<CallSite> sites;
-  for (const auto& core : cores) {
-    const std::string call = core->exit_status() ? "exit" : core->activity().waiting.call;
+  for (const auto& [rank, call, plight] : plights) {
     auto site = std::ranges::find(sites, call, &CallSite::call);
     if (site == sites.end()) {
       site = sites.insert(site, {call, {}, {}});
     }
-    const std::string plight = plight_of(*core);
+
     if (site->plights.contains(plight) || site->plights.size() < most_lines_for_a_call) {
-      site->plights[plight].push_back(torus::index_of(core->rank()));
+      site->plights[plight].push_back(rank);
     } else {
-      site->ranks.push_back(torus::index_of(core->rank()));
+      site->ranks.push_back(rank);
     }
   }
   std::ranges::stable_sort(sites, {}, [](const CallSite& site) { return site.plights.size(); });
@@ -85,7 +105,7 @@ PollWatch::PollWatch(double span_seconds)
     : span_{static_cast<std::uint64_t>(std::ceil(span_seconds / seconds_at(Tick{1})))},
       next_look_{span_ / looks_per_span} {}
 
-bool PollWatch::look(Tick now, Cores cores, const Network& network) {
+bool PollWatch::look(Tick now, Cores cores, Network& network) {
   next_look_ = now + span_ / looks_per_span;
   if (const Tally tally = network.tally(); std::exchange(seen_, tally) != tally) {
     last_motion_ = now;
@@ -97,15 +117,16 @@ bool PollWatch::look(Tick now, Cores cores, const Network& network) {
   for (const auto& core : cores) {
     quiet_since = std::max(quiet_since, core->activity().last_worked);
   }
-  return std::ranges::all_of(cores, [&](const auto& core) {
+  quiet_since = Tick{network.team().most(count_of(quiet_since))};
+  return !network.team().any(!std::ranges::all_of(cores, [&](const auto& core) {
     const Activity& activity = core->activity();
     return core->exit_status() || activity.asleep ||
            (activity.vain_polls >= least_polls && activity.last_polled >= quiet_since + span_);
-  });
+  }));
 }
 
 std::vector<std::string> explain_hang(Cores cores, Network& network) {
-  std::vector<std::string> lines = describe_ranks(cores);
+  std::vector<std::string> lines = describe_ranks(gather_plights(cores, network.team()));
   if (const std::uint64_t packets = residue_in(network).packets; packets > 0) {
     lines.push_back(fmt::format("{} packets wait in the routers", packets));
     for (const std::string& line : deadlock_cycle(network)) {

@@ -22,15 +22,15 @@ class PollWatch {
 
   explicit PollWatch(double span_seconds);
 
-  /// Call it at each tick that is simulated. It looks at the ranks only now and then.
-  [[nodiscard]] bool sees_hang(Tick now, Cores cores, const Network& network) {
+  /// Every member calls it at each tick that is simulated. It looks at the ranks only now and then.
+  [[nodiscard]] bool sees_hang(Tick now, Cores cores, Network& network) {
     return now >= next_look_ && look(now, cores, network);
   }
 
   [[nodiscard]] Tick next_look() const { return next_look_; }
 
  private:
-  bool look(Tick now, Cores cores, const Network& network);
+  bool look(Tick now, Cores cores, Network& network);
 
   std::uint64_t span_;
   Tick next_look_;
@@ -38,7 +38,8 @@ class PollWatch {
   Tally seen_;
 };
 
-/// Lines that say which ranks wait in which call, and what the network holds.
+/// Lines that say which ranks wait in which call, and what the network holds. Every member calls
+/// it, and the leader has the whole answer.
 std::vector<std::string> explain_hang(Cores cores, Network& network);
 
 /// "rank 3", or "ranks 0-2, 5". The ranks must be in order.

@@ -1,76 +1,16 @@
 #include "job/job.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <atomic>
 #include <deque>
-#include <map>
+#include <mutex>
 
-#include "job/hangs.hpp"
 #include "job/interruption.hpp"
-#include "machine/geometry.hpp"
-#include "machine/host_memory.hpp"
-#include "model/inspection.hpp"
+#include "job/verdict.hpp"
 #include "observe/observatory.hpp"
+#include "team/launch.hpp"
 
 namespace toroid::sim {
 namespace {
-
-/// A node's cores. DMA group n belongs to core n, and reaches that core's memory.
-class ComputeBoard : public Board {
- public:
-  void seat(unsigned core, Core& occupant) {
-    cores_.at(core) = &occupant;
-    first_ = first_ != nullptr ? first_ : &occupant;
-  }
-  void report_machine_check_to(std::atomic<bool>& flag) { any_machine_check_ = &flag; }
-  [[nodiscard]] bool had_machine_check() const { return machine_check_; }
-
-  /// A group with no rank of its own belongs to the node's lowest rank.
-  [[nodiscard]] Core* owner_of(unsigned group) const {
-    return cores_[group] != nullptr ? cores_[group] : first_;
-  }
-
-  void read_memory(unsigned group, std::uint64_t address, std::span<std::byte> into) override {
-    owner_of(group)->read_memory(address, into);
-  }
-
-  void write_memory(unsigned group, std::uint64_t address,
-                    std::span<const std::byte> from) override {
-    owner_of(group)->write_memory(address, from);
-  }
-
-  void register_read(unsigned core, std::uint32_t value, Tick now) override {
-    cores_[core]->register_read(value, now);
-  }
-
-  void line_read(unsigned core, const hal::Line& line, Tick now) override {
-    cores_[core]->line_read(line, now);
-  }
-
-  void signal_cores(unsigned events, unsigned interrupts, Tick now) override {
-    for (unsigned group = 0; group < cores_.size(); ++group) {
-      if (cores_[group] != nullptr) {
-        cores_[group]->set_interrupt_line((interrupts >> group & 1) != 0, now);
-      }
-      if ((events >> group & 1) != 0) {
-        owner_of(group)->signal_event(now);
-      }
-    }
-  }
-
-  void machine_check() override {
-    machine_check_ = true;
-    any_machine_check_->store(true, std::memory_order_relaxed);
-  }
-
- private:
-  std::array<Core*, hal::size::groups> cores_{};
-  Core* first_ = nullptr;
-  std::atomic<bool>* any_machine_check_ = nullptr;
-  bool machine_check_ = false;
-};
 
 std::vector<std::uint8_t> cores_with_ranks(const JobPlan& plan) {
   const torus::RankMap map = plan.map();
@@ -83,57 +23,49 @@ std::vector<std::uint8_t> cores_with_ranks(const JobPlan& plan) {
   return cores;
 }
 
-Blueprint blueprint_for(const JobPlan& plan, Program& program, std::deque<ComputeBoard>& boards) {
-  require_host_memory(plan.shape.nodes() * Partition::footprint_per_node(),
-                      fmt::format("a {} machine", size_text(plan.shape.size)));
-  require_host_memory(
-      plan.shape.nodes() * Partition::footprint_per_node() + program.prepare_for(plan.ranks),
-      fmt::format("a {} machine with {} ranks", size_text(plan.shape.size), plan.ranks));
-  return {plan.machine,
-          plan.shape,
-          plan.seed,
-          [&](torus::NodeId id) -> Board& { return boards[torus::index_of(id)]; },
-          cores_with_ranks(plan),
-          probes_of(plan.observatory)};
-}
-
-class Job : public Workload {
+/// One member's part of a job: the nodes of its partition, and their ranks.
+class Job final : public Workload {
  public:
-  Job(const JobPlan& plan, Program& program)
+  Job(const JobPlan& plan, const Blueprint& blueprint, Team& team)
       : plan_{plan},
-        network_{blueprint_for(plan, program, boards_), plan.threads},
-        crews_(network_.partitions()),
+        network_{blueprint, team, *this},
+        by_rank_(plan.ranks),
         watch_{plan.machine.stuck_seconds} {
-    boards_.resize(plan.shape.nodes());
-    for (ComputeBoard& board : boards_) {
-      board.report_machine_check_to(machine_check_);
+    for (std::uint32_t site = 0; site < network_.partition().size(); ++site) {
+      boards_.emplace_back(network_.partition().id_of(site), crew_);
     }
-    const torus::RankMap map = plan.map();
-    for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
-      const torus::Place place = map.place_of(torus::Rank{rank});
-      const torus::NodeId node = plan.shape.node_at(place.node);
-      cores_.push_back(program.make_core(
-          {plan.machine, personality_of(plan, rank), node, place.core, network_.owner_of(node),
-           crews_[network_.partition_of(node)],
-           plan.observatory != nullptr ? plan.observatory->observer_of(torus::Rank{rank})
-                                       : nullptr}));
-      boards_[torus::index_of(node)].seat(place.core, *cores_.back());
-      cores_.back()->stop_at(plan.machine.faults.stop_of(place.node));
+  }
+
+  void load(Program& program) {
+    const torus::RankMap map = plan_.map();
+    for (std::uint32_t index = 0; index < plan_.ranks; ++index) {
+      const torus::Rank rank{index};
+      const torus::Place place = map.place_of(rank);
+      const torus::NodeId node = plan_.shape.node_at(place.node);
+      if (network_.partition().owns(node)) {
+        Core& core = *cores_.emplace_back(program.make_core(
+            {plan_.machine, personality_of(plan_, index), node, place.core, network_.partition(),
+             crew_,
+             plan_.observatory != nullptr ? plan_.observatory->observer_of(rank) : nullptr}));
+        by_rank_[index] = &core;
+        board_of(node).seat(place.core, core);
+        core.stop_at(plan_.machine.faults.stop_of(place.node));
+      }
     }
   }
 
   JobResult run() {
     JobResult result;
-    result.ticks = network_.run(*this);
+    result.ticks = network_.run();
     result.tally = network_.tally();
+    std::uint64_t peak_bytes = 0;
     for (const auto& core : cores_) {
       core->console().close();
-      result.peak_firmware_bytes =
-          std::max(result.peak_firmware_bytes, core->peak_firmware_bytes());
+      peak_bytes = std::max(peak_bytes, core->peak_firmware_bytes());
     }
+    result.peak_firmware_bytes = network_.team().most(peak_bytes);
     print_output();
-    judge(result);
-
+    judge({plan_, network_, cores_, crew_, boards_}, result);
     if (plan_.machine.faults.any()) {
       result.links = link_counts_in(network_);
     }
@@ -141,138 +73,59 @@ class Job : public Workload {
   }
 
  private:
-  void act(unsigned partition, Tick now) override {
-    crews_[partition].calendar.serve(now, [&](std::uint32_t rank) { cores_[rank]->attend(now); });
+  ComputeBoard& board_of(torus::NodeId id) override {
+    return boards_[network_.partition().site_of(id)];
   }
 
-  Tick next_action(Tick now, bool network_busy) override {
-    Tick next = Tick::never;
-    bool printed = false;
-    bool failed = machine_check_.load(std::memory_order_relaxed) || interruption() != 0;
-    for (const Crew& crew : crews_) {
-      next = std::min(next, crew.calendar.next());
-      printed = printed || !crew.printouts.empty();
-      failed = failed || !crew.failures.empty();
-    }
-    if (printed) {
+  Probe* probe_of(torus::NodeId id) override {
+    return plan_.observatory != nullptr ? plan_.observatory->probe_of(id) : nullptr;
+  }
+
+  Outlook act(Tick now) override {
+    crew_.calendar.serve(now, [&](std::uint32_t rank) { by_rank_[rank]->attend(now); });
+    return {.next_action = crew_.calendar.next(),
+            .must_stop = !crew_.failures.empty() || crew_.faulted || interruption() != 0,
+            .has_output = !crew_.printouts.empty()};
+  }
+
+  Tick next_action(Tick now, const Outlook& all) override {
+    if (all.has_output) {
       print_output();
     }
-    if (plan_.on_progress) {
+    if (plan_.on_progress && network_.team().leads()) {
       plan_.on_progress(now);
     }
-    if (next == Tick::never && !network_busy) {
-      return next;
+    if (all.next_action == Tick::never && !all.network_busy) {
+      return Tick::never;
     }
-    if (failed || (next != Tick::never && watch_.sees_hang(now, cores_, network_))) {
+    if (all.next_action != Tick::never && watch_.sees_hang(now, cores_, network_)) {
       network_.stop();
     }
-    return std::min(next, std::max(watch_.next_look(), now + 1));
+    return std::min(all.next_action, std::max(watch_.next_look(), now + 1));
   }
 
   void print_output() {
+    Parcel parcel;
+    for (; !crew_.printouts.empty(); crew_.printouts.pop_back()) {
+      push_text(parcel, crew_.printouts.back().text);
+      push(parcel, crew_.printouts.back().stream);
+      push(parcel, crew_.printouts.back().rank);
+    }
     std::vector<Printout> printouts;
-    for (Crew& crew : crews_) {
-      std::ranges::move(crew.printouts, std::back_inserter(printouts));
-      crew.printouts.clear();
+    for (parcel = network_.team().gather(std::move(parcel)); !parcel.empty();) {
+      printouts.push_back({pop<std::uint32_t>(parcel), pop<Stream>(parcel), pop_text(parcel)});
     }
     std::ranges::stable_sort(printouts, {}, &Printout::rank);
     std::ranges::for_each(printouts, plan_.print);
   }
 
-  void judge(JobResult& result) {
-    if (!report_interruption(result) && !report_failure(result) && !report_machine_check(result) &&
-        !report_hang(result)) {
-      report_exits(result);
-    }
-  }
-
-  static bool report_interruption(JobResult& result) {
-    const int signal = interruption();
-    if (signal != 0) {
-      result.status = 128 + signal;
-      result.complaints.push_back(interruption_text(result.ticks));
-    }
-    return signal != 0;
-  }
-
-  bool report_failure(JobResult& result) const {
-    std::vector<Failure> failures;
-    for (const Crew& crew : crews_) {
-      failures.insert(failures.end(), crew.failures.begin(), crew.failures.end());
-    }
-    if (failures.empty()) {
-      return false;
-    }
-    const Failure& first = *std::ranges::min_element(failures, {}, &Failure::rank);
-    result.status = first.status;
-    result.complaints.push_back(
-        fmt::format("rank {}: {}", torus::index_of(first.rank), first.cause));
-    return true;
-  }
-
-  bool report_machine_check(JobResult& result) {
-    const auto board = std::ranges::find_if(boards_, &ComputeBoard::had_machine_check);
-    if (board == boards_.end()) {
-      return false;
-    }
-    const torus::NodeId node{static_cast<std::uint32_t>(board - boards_.begin())};
-    const Fault fault = fault_at(network_, node);
-    const Core* const core = fault.group ? board->owner_of(*fault.group) : nullptr;
-    const std::string who =
-        core != nullptr ? fmt::format("rank {} on ", torus::index_of(core->rank())) : "";
-    result.status = 1;
-    result.complaints.push_back(fmt::format(
-        "{}node {}: {}", who, place_text(plan_.shape.coordinates_of(node)), fault.text));
-    return true;
-  }
-
-  bool report_hang(JobResult& result) {
-    if (std::ranges::all_of(cores_,
-                            [](const auto& core) { return core->exit_status().has_value(); })) {
-      return false;
-    }
-    const bool polling = std::ranges::any_of(
-        cores_, [](const auto& core) { return !core->exit_status() && !core->activity().asleep; });
-    const std::string why =
-        polling ? fmt::format(
-                      "no packet has moved and no rank has worked for {} s (model.stuck_seconds)",
-                      plan_.machine.stuck_seconds)
-                : "nothing is left that could wake a rank";
-    result.status = 1;
-    result.complaints = explain_hang(cores_, network_);
-    result.complaints.insert(result.complaints.begin(),
-                             fmt::format("deadlock at {:.3f} ms of simulated time: {}",
-                                         seconds_at(result.ticks) * 1e3, why));
-    for (const Stop& stop : plan_.machine.faults.stops) {
-      if (stop.start <= result.ticks) {
-        result.complaints.push_back(fmt::format("node {} has been stopped since tick {}",
-                                                place_text(stop.node), count_of(stop.start)));
-      }
-    }
-    return true;
-  }
-
-  void report_exits(JobResult& result) const {
-    std::map<int, std::vector<std::uint32_t>> by_status;
-    for (const auto& core : cores_) {
-      if (const int status = core->exit_status().value_or(0); status != 0) {
-        result.status = result.status != 0 ? result.status : status;
-        by_status[status].push_back(torus::index_of(core->rank()));
-      }
-    }
-    for (const auto& [status, ranks] : by_status) {
-      result.complaints.push_back(
-          fmt::format("{} ended with status {}", ranks_text(ranks), status));
-    }
-  }
-
   const JobPlan& plan_;
+  Crew crew_;
   std::deque<ComputeBoard> boards_;
   Network network_;
-  std::vector<Crew> crews_;
   std::vector<std::unique_ptr<Core>> cores_;
+  std::vector<Core*> by_rank_;  // null for those of other members
   PollWatch watch_;
-  std::atomic<bool> machine_check_ = false;
 };
 
 }  // namespace
@@ -295,11 +148,33 @@ hal::Personality personality_of(const JobPlan& plan, std::uint32_t rank) {
 }
 
 JobResult run_job(const JobPlan& plan, Program& program) {
-  JobResult result = Job{plan, program}.run();
-  // A shell sees only the low byte, and must not take a failure for success.
-  if (!result.complaints.empty() && result.status % 256 == 0) {
-    result.status = 1;
-  }
+  const Program::Needs needs = program.prepare();
+  require_room_for(plan.shape, plan.ranks, needs.bytes_per_rank);
+  const Blueprint blueprint{plan.machine, plan.shape, plan.seed, cores_with_ranks(plan)};
+  const TeamPlan members = plan_team(plan.shape.nodes(), plan.threads,
+                                     plan.ranks <= needs.ranks_per_process
+                                         ? UINT32_MAX
+                                         : needs.ranks_per_process / plan.ranks_per_node);
+
+  JobResult result;
+  std::mutex loading;
+  run_team(members, [&](Team& team) {
+    Job job{plan, blueprint, team};
+    {
+      const std::scoped_lock hold{loading};
+      job.load(program);
+    }
+    JobResult own = job.run();
+    if (members.as_processes) {
+      program.gather(team);
+      if (plan.observatory != nullptr) {
+        plan.observatory->gather(team, own.ticks);
+      }
+    }
+    if (team.leads() || members.as_processes) {
+      result = std::move(own);
+    }
+  });
   return result;
 }
 

@@ -21,10 +21,19 @@ class Program {
   Program& operator=(const Program&) = delete;
   virtual ~Program() = default;
 
-  /// Returns about how much host memory that many ranks need. Throws UsageError past a limit.
-  virtual std::uint64_t prepare_for(std::uint32_t ranks) = 0;
+  struct Needs {
+    std::uint64_t bytes_per_rank = 0;  ///< Of the host's memory, roughly.
+    std::uint32_t ranks_per_process = UINT32_MAX;
+  };
 
+  /// Once, before any core is made.
+  virtual Needs prepare() = 0;
+
+  /// From the thread that will run it, and from one thread at a time.
   virtual std::unique_ptr<Core> make_core(const Seat& seat) = 0;
+
+  /// After a run in several processes, brings what their cores recorded to the leader's.
+  virtual void gather(Team& /*team*/) {}
 };
 
 struct JobPlan {
@@ -35,7 +44,7 @@ struct JobPlan {
   torus::AxisOrder axis_order{0, 1, 2, 3};
   std::vector<std::uint32_t> place_table;  ///< If it is not empty, it stands in for `axis_order`.
   std::uint64_t seed = 0;
-  unsigned threads = 1;
+  unsigned threads = 1;  ///< 0 leaves it to the model.
   Observatory* observatory = nullptr;
 
   /// Called with whole lines, in an order that is the same on every run.

@@ -9,11 +9,11 @@
 #include <fstream>
 #include <system_error>
 
-#include "machine/usage_error.hpp"
-
 namespace toroid::sim {
 
-void require_room_for_ranks(std::uint32_t ranks, std::uint64_t mappings_per_rank) {
+std::uint32_t ranks_for_one_process(std::uint64_t mappings_per_rank) {
+  // The dynamic loader's time grows with the square of the number of copies.
+  constexpr std::uint64_t most = 4096;
   constexpr std::uint64_t spare_mappings = 2000;
   constexpr std::uint64_t spare_files = 64;
   rlimit files{};
@@ -22,13 +22,8 @@ void require_room_for_ranks(std::uint32_t ranks, std::uint64_t mappings_per_rank
   setrlimit(RLIMIT_NOFILE, &files);
   std::uint64_t mappings = 0;
   std::ifstream{"/proc/sys/vm/max_map_count"} >> mappings;
-  const std::uint64_t limit =
-      std::min((mappings - spare_mappings) / mappings_per_rank, files.rlim_max - spare_files);
-  if (ranks > limit) {
-    throw UsageError(
-        "{} ranks is past this computer's limit of {}, set by vm.max_map_count and ulimit -Hn",
-        ranks, limit);
-  }
+  return static_cast<std::uint32_t>(std::min(
+      {most, (mappings - spare_mappings) / mappings_per_rank, files.rlim_max - spare_files}));
 }
 
 int copy_to_memory_file(const std::string& path, std::span<const char> bytes) {

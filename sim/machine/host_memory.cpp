@@ -1,6 +1,8 @@
 #include "machine/host_memory.hpp"
 
+#include <linux/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,6 +21,15 @@ void require_host_memory(std::uint64_t bytes, std::string_view what) {
     constexpr double gib = 1U << 30;
     throw UsageError("{} needs about {:.1f} GiB of memory, and this computer allows {:.1f} GiB",
                      what, static_cast<double>(bytes) / gib, static_cast<double>(available) / gib);
+  }
+}
+
+void use_huge_page_if_left(const void* previous, const void* next) {
+  constexpr std::uintptr_t huge_page = 2 << 20;
+  const auto page = reinterpret_cast<std::uintptr_t>(previous) / huge_page;
+  if (previous != nullptr && page != reinterpret_cast<std::uintptr_t>(next) / huge_page) {
+    // It is only a hint, so a refusal does not matter.
+    syscall(SYS_madvise, page * huge_page, huge_page, MADV_COLLAPSE);
   }
 }
 

@@ -8,4 +8,8 @@ namespace toroid::sim {
 /// Throws UsageError, naming `what`, if this computer cannot give a process that many bytes.
 void require_host_memory(std::uint64_t bytes, std::string_view what);
 
+/// For large objects that are made one after another and read at every tick: once `next` is in
+/// another huge page than `previous`, the host is asked to map that of `previous` as one.
+void use_huge_page_if_left(const void* previous, const void* next);
+
 }  // namespace toroid::sim

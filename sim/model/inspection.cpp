@@ -24,14 +24,14 @@ struct Queue {
 };
 
 std::uint32_t examine(Network& network, torus::NodeId id, unsigned unit, std::uint32_t number) {
-  return network.owner_of(id).node(id).examine(hal::register_at(hal::block::node, unit, number));
+  return network.partition().node(id).examine(hal::register_at(hal::block::node, unit, number));
 }
 
 template <typename Visit>
 void for_each_built_node(Network& network, Visit visit) {
-  for (std::uint32_t index = 0; index < network.shape().nodes(); ++index) {
-    const torus::NodeId id{index};
-    if (network.owner_of(id).has_built(id)) {
+  for (std::uint32_t site = 0; site < network.partition().size(); ++site) {
+    const torus::NodeId id = network.partition().id_of(site);
+    if (network.partition().has_built(id)) {
       visit(id);
     }
   }
@@ -83,7 +83,7 @@ Residue residue_in(Network& network) {
       }
     }
   });
-  return residue;
+  return network.team().sum(residue);
 }
 
 LinkCounts link_counts_in(Network& network) {
@@ -95,18 +95,22 @@ LinkCounts link_counts_in(Network& network) {
       counts.damage += examine(network, id, link, hal::node_register::damage);
     }
   });
-  return counts;
+  return network.team().sum(counts);
 }
 
 std::vector<std::string> deadlock_cycle(Network& network) {
-  std::map<Queue, Queue> waits_for;
+  std::vector<std::array<Queue, 2>> own;
   for_each_built_node(network, [&](torus::NodeId id) {
     for (unsigned number = 0; number < link_queues; ++number) {
       if (const auto awaited = awaited_by(network, {id, number})) {
-        waits_for.emplace(Queue{id, number}, *awaited);
+        own.push_back({Queue{id, number}, *awaited});
       }
     }
   });
+  std::map<Queue, Queue> waits_for;
+  for (const auto& [waiting, awaited] : network.team().pool_all(own)) {
+    waits_for.emplace(waiting, awaited);
+  }
 
   // Follow each chain. One that comes back to itself is a cycle; one that ends is forgotten.
   while (!waits_for.empty()) {

@@ -1,7 +1,9 @@
-// Reads the diagnostic registers of a machine that has stopped, and says what they mean.
+// Reads the diagnostic registers of a machine that has stopped, and says what they mean. Every
+// member of the team calls these at once, but for the last two.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +15,11 @@ namespace toroid::sim {
 struct Residue {
   std::uint64_t packets = 0;
   std::uint64_t missing_tokens = 0;
+
+  void operator+=(const Residue& other) {
+    packets += other.packets;
+    missing_tokens += other.missing_tokens;
+  }
 };
 
 /// What is left in the routers. A network that has drained has nothing.
@@ -26,6 +33,12 @@ struct LinkCounts {
   std::uint64_t packets = 0;
   std::uint64_t retries = 0;
   std::uint64_t damage = 0;
+
+  void operator+=(const LinkCounts& other) {
+    packets += other.packets;
+    retries += other.retries;
+    damage += other.damage;
+  }
 };
 
 LinkCounts link_counts_in(Network& network);
@@ -35,7 +48,7 @@ struct Fault {
   std::string text;
 };
 
-/// Why a node raised a machine check.
+/// Why a node of this member's raised a machine check.
 Fault fault_at(Network& network, torus::NodeId id);
 Fault describe_fault(const std::function<std::uint32_t(std::uint32_t)>& read_node_register);
 

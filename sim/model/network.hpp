@@ -1,61 +1,65 @@
-// The whole machine's network: partitions that step together, a thread for each.
+// The machine's network, as one member of a team runs it. A signal takes a tick to cross a link, so
+// the partitions step together and meet once a tick.
 #pragma once
-
-#include <memory>
-#include <vector>
 
 #include "model/partition.hpp"
 
 namespace toroid::sim {
 
-/// Whatever gives the network its work: ranks, or synthetic traffic.
-class Workload {
+/// What the partitions tell each other at every tick.
+struct Outlook {
+  Tick next_action = Tick::never;
+  std::int64_t packets_out = 0;  ///< Injected less delivered, for a workload that counts them.
+  bool must_stop = false;
+  bool has_output = false;
+  bool network_busy = false;
+
+  Outlook& operator+=(const Outlook& other);
+};
+
+/// Whatever gives a partition its work: ranks, or synthetic traffic.
+class Workload : public Fittings {
  public:
-  Workload() = default;
-  Workload(const Workload&) = delete;
-  Workload& operator=(const Workload&) = delete;
-  virtual ~Workload() = default;
+  /// Runs between the edge `now` and the next.
+  virtual Outlook act(Tick now) = 0;
 
-  /// Runs on a partition's thread, between the edge `now` and the next.
-  virtual void act(unsigned partition, Tick now) = 0;
+  /// Names the next tick at which any member must act, from the sum of their outlooks. Every member
+  /// must name the same. The run ends when that is never and the network is idle, or on `stop()`.
+  virtual Tick next_action(Tick /*now*/, const Outlook& all) { return all.next_action; }
 
-  /// Runs while every partition stands still. It names the next tick at which it must act, or
-  /// `Tick::never`. The run ends when that is never and the network is idle, or on `stop()`.
-  virtual Tick next_action(Tick now, bool network_busy) = 0;
+ protected:
+  ~Workload() = default;
 };
 
 class Network {
  public:
-  /// Throws UsageError if the machine would not fit in memory.
-  Network(Blueprint blueprint, unsigned threads);
+  Network(const Blueprint& blueprint, Team& team, Workload& workload)
+      : blueprint_{blueprint},
+        team_{team},
+        workload_{workload},
+        partition_{blueprint, team, workload} {}
 
   [[nodiscard]] const torus::Shape& shape() const { return blueprint_.shape; }
-  [[nodiscard]] unsigned partitions() const { return static_cast<unsigned>(partitions_.size()); }
-  [[nodiscard]] unsigned partition_of(torus::NodeId id) const;
-  Partition& owner_of(torus::NodeId id) { return *partitions_[partition_of(id)]; }
+  [[nodiscard]] Team& team() { return team_; }
+  [[nodiscard]] Partition& partition() { return partition_; }
 
   /// Links are numbered as the torus's outputs, and then the tree's.
   [[nodiscard]] torus::Coordinates far_end_of(torus::NodeId id, unsigned link) const;
 
+  // Every member calls these at once.
+
   /// Returns the last tick. Throws if an assertion in the RTL fails.
-  Tick run(Workload& workload);
-
-  /// For `Workload::next_action`.
+  Tick run();
   void stop() { stopped_ = true; }
-
-  [[nodiscard]] Tally tally() const;
+  [[nodiscard]] Tally tally() { return team_.sum(partition_.tally()); }
 
  private:
-  void step(unsigned index, Workload& workload);
-  void move_on(Workload& workload);
-  void run_on_threads(Workload& workload);
+  Outlook meet(const Outlook& own, Tick now);
 
-  Blueprint blueprint_;
-  Wiring wiring_;
-  std::uint32_t nodes_per_partition_;
-  std::vector<std::unique_ptr<Partition>> partitions_;
-  Tick now_{};
-  bool signals_in_flight_ = false;
+  const Blueprint& blueprint_;
+  Team& team_;
+  Workload& workload_;
+  Partition partition_;
   bool stopped_ = false;
 };
 

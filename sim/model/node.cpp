@@ -39,11 +39,23 @@ std::span<std::uint32_t> pins_of(unsigned bundle, BeatPins& beats, BandPins& ban
              : std::span{bands.data() + (bundle - tree_links) * band_words, band_words};
 }
 
+/// Verilator puts a module's registers first, then its memories, and then a pointer that it needs.
+template <std::size_t Bytes>
+[[gnu::always_inline]] inline void prefetch_registers(const auto& module) {
+#pragma GCC unroll 64
+  for (std::size_t offset = 0; offset < Bytes; offset += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&module) + offset);
+  }
+  __builtin_prefetch(&module.vlSymsp);
+}
+
 }  // namespace
 
 Node::Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
            torus::NodeId id, std::uint64_t seed, Board& board, const Cabling& cabling, Probe* probe)
     : rtl_{std::make_unique<Vnode>(&context, "")},
+      pins_{*rtl_->rootp},
+      state_{*pins_.vlSymsp},
       probe_{probe},
       board_{board},
       machine_{machine},
@@ -53,18 +65,19 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
       reads_(bursts_in_flight),
       writes_(bursts_in_flight),
       accesses_(hal::size::groups) {
-  rtl_->straps_i = straps_for(machine, shape, id, cabling.detours);
-  rtl_->link_rests_i = cabling.torus_rests;
-  rtl_->tree_straps_i = cabling.tree_straps;
-  rtl_->watch_i = probe != nullptr ? 1 : 0;
-  rtl_->reset_i = 1;
+  pins_.straps_i = straps_for(machine, shape, id, cabling.detours);
+  pins_.link_rests_i = cabling.torus_rests;
+  pins_.tree_straps_i = cabling.tree_straps;
+  pins_.watch_i = probe != nullptr ? 1 : 0;
+  pins_.ungated_i = machine.skip_idle ? 0 : 1;
+  pins_.reset_i = 1;
   edge();
   for (std::uint32_t row = 0; row < cabling.detours.rows.size(); ++row) {
-    rtl_->detour_i = hal::joined(hal::detour::load.pack(1) | hal::detour::row.pack(row),
+    pins_.detour_i = hal::joined(hal::detour::load.pack(1) | hal::detour::row.pack(row),
                                  cabling.detours.rows[row]);
     edge();
   }
-  rtl_->reset_i = 0;
+  pins_.reset_i = 0;
 }
 
 Node::~Node() = default;
@@ -73,8 +86,15 @@ std::uint64_t Node::footprint() {
   return sizeof(Node) + sizeof(Vnode) + sizeof(Vnode__Syms) + bursts_in_flight * sizeof(WriteBurst);
 }
 
+void Node::prefetch() const {
+  __builtin_prefetch(rtl_.get());
+  __builtin_prefetch(&state_);
+  prefetch_registers<4096>(state_.TOP);
+  prefetch_registers<512>(state_.TOP__node__DOT__dma);
+  prefetch_registers<256>(state_.TOP__node__DOT__tree);
+}
+
 LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
-  Vnode& rtl = *rtl_;
   drive_links(inbox);
   if (inbox.tree_valid != 0) {
     drive_tree(inbox);
@@ -83,65 +103,59 @@ LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
     drive_ports(now);
   }
   edge(now);
-  rtl.test_valid_i = 0;
-  if (ports_in_use_ || tree_awake_ ||
-      (rtl.read_valid_o | rtl.write_valid_o | rtl.machine_check_o) != 0) {
+  pins_.test_valid_i = pins_.tree_beat_valid_i = pins_.tree_band_valid_i = 0;
+  if (ports_in_use_ ||
+      (pins_.read_valid_o | pins_.write_valid_o | pins_.event_o | pins_.machine_check_o) != 0) {
     sample_ports(now, digest);
   }
-  unsigned tree_valid = 0;
-  if (tree_awake_) {
-    rtl.tree_beat_valid_i = rtl.tree_band_valid_i = 0;
-    tree_valid = rtl.tree_beat_valid_o | unsigned{rtl.tree_band_valid_o} << tree_links;
-    tree_awake_ = rtl.tree_idle_o == 0 || !machine_.skip_idle;
-  }
-  if (rtl.taken_o != 0) {
+  if (pins_.taken_o != 0) {
     note_packet(now, digest);
   }
-  needs_clock_ = ports_in_use_ || rtl.idle_o == 0;
-  return {rtl.link_valid_o,       rtl.link_first_o,    rtl.credit_valid_o,
-          rtl.link_beat_o.data(), rtl.credit_o.data(), tree_valid};
+  needs_clock_ = ports_in_use_ || pins_.idle_o == 0;
+  return {pins_.link_valid_o,
+          pins_.link_first_o,
+          pins_.credit_valid_o,
+          pins_.link_beat_o.data(),
+          pins_.credit_o.data(),
+          pins_.tree_beat_valid_o | unsigned{pins_.tree_band_valid_o} << tree_links};
 }
 
 TreeBundle Node::tree_output(unsigned bundle) const {
-  const std::span pins = pins_of(bundle, rtl_->tree_beat_o, rtl_->tree_band_o);
+  const std::span pins = pins_of(bundle, pins_.tree_beat_o, pins_.tree_band_o);
   TreeBundle bits{};
   std::memcpy(bits.data(), pins.data(), pins.size_bytes());
   return bits;
 }
 
-void Node::edge(Tick now) {
-  rtl_->clk_i = rtl_->tree_clk_i = 0;
+inline void Node::edge(Tick now) {
+  pins_.clk_i = 0;
   rtl_->eval_step();
-  rtl_->clk_i = 1;
-  rtl_->tree_clk_i = tree_awake_ ? 1 : 0;
+  pins_.clk_i = 1;
   rtl_->eval_step();
   if (probe_ != nullptr) [[unlikely]] {
     probe_->note_edge(*rtl_, now);
   }
 }
 
-void Node::drive_links(Inbox& inbox) {
-  Vnode& rtl = *rtl_;
-  rtl.link_valid_i = std::exchange(inbox.beats_valid, 0);
-  rtl.link_first_i = std::exchange(inbox.beats_first, 0);
-  rtl.credit_valid_i = std::exchange(inbox.credits_valid, 0);
+inline void Node::drive_links(Inbox& inbox) {
+  pins_.link_valid_i = std::exchange(inbox.beats_valid, 0);
+  pins_.link_first_i = std::exchange(inbox.beats_first, 0);
+  pins_.credit_valid_i = std::exchange(inbox.credits_valid, 0);
   // Copying idle wires too is quicker than asking which are idle.
-  std::memcpy(rtl.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
-  std::memcpy(rtl.credit_i.data(), inbox.credits.data(), sizeof inbox.credits);
+  std::memcpy(pins_.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
+  std::memcpy(pins_.credit_i.data(), inbox.credits.data(), sizeof inbox.credits);
 }
 
 void Node::drive_tree(Inbox& inbox) {
-  Vnode& rtl = *rtl_;
   const unsigned valid = std::exchange(inbox.tree_valid, 0);
-  rtl.tree_beat_valid_i = valid % (1U << tree_links);
-  rtl.tree_band_valid_i = static_cast<std::uint8_t>(valid >> tree_links);
+  pins_.tree_beat_valid_i = valid % (1U << tree_links);
+  pins_.tree_band_valid_i = static_cast<std::uint8_t>(valid >> tree_links);
   for (unsigned bundle = 0; bundle < tree_bundles; ++bundle) {
     if ((valid >> bundle & 1) != 0) {
-      const std::span pins = pins_of(bundle, rtl.tree_beat_i, rtl.tree_band_i);
+      const std::span pins = pins_of(bundle, pins_.tree_beat_i, pins_.tree_band_i);
       std::memcpy(pins.data(), inbox.tree[bundle].data(), pins.size_bytes());
     }
   }
-  tree_awake_ = true;
 }
 
 bool Node::memory_ready() {
@@ -157,80 +171,75 @@ void Node::drive_ports(Tick now) {
 }
 
 void Node::serve_reads(Tick now) {
-  Vnode& rtl = *rtl_;
   if (!reads_.empty() && reads_.front().due <= now) {
     const Burst& burst = reads_.front();
     board_.read_memory(burst.group, burst.address,
-                       {reinterpret_cast<std::byte*>(rtl.read_data_i.data()), burst.bytes});
-    rtl.read_done_i = 1;
+                       {reinterpret_cast<std::byte*>(pins_.read_data_i.data()), burst.bytes});
+    pins_.read_done_i = 1;
     reads_.pop_front();
   }
-  if (rtl.read_valid_o != 0 && !reads_.full() && memory_ready()) {
+  if (pins_.read_valid_o != 0 && !reads_.full() && memory_ready()) {
     // The request has been on the pins for a tick already.
     const Tick due = now + (machine_.memory_latency - 1);
-    reads_.push_back({due, rtl.read_address_o, rtl.read_bytes_o, rtl.read_group_o});
-    rtl.read_ready_i = 1;
+    reads_.push_back({due, pins_.read_address_o, pins_.read_bytes_o, pins_.read_group_o});
+    pins_.read_ready_i = 1;
   }
 }
 
 void Node::serve_writes(Tick now) {
-  Vnode& rtl = *rtl_;
   if (!writes_.empty() && writes_.front().due <= now) {
     const WriteBurst& burst = writes_.front();
     board_.write_memory(burst.group, burst.address, {burst.data.data(), burst.bytes});
-    rtl.write_done_i = 1;
+    pins_.write_done_i = 1;
     writes_.pop_front();
   }
-  if (rtl.write_valid_o != 0 && !writes_.full() && memory_ready()) {
+  if (pins_.write_valid_o != 0 && !writes_.full() && memory_ready()) {
     const Tick due = now + (machine_.memory_latency - 1);
-    WriteBurst burst{{due, rtl.write_address_o, rtl.write_bytes_o, rtl.write_group_o}, {}};
-    std::memcpy(burst.data.data(), rtl.write_data_o.data(), sizeof burst.data);
+    WriteBurst burst{{due, pins_.write_address_o, pins_.write_bytes_o, pins_.write_group_o}, {}};
+    std::memcpy(burst.data.data(), pins_.write_data_o.data(), sizeof burst.data);
     writes_.push_back(burst);
-    rtl.write_ready_i = 1;
+    pins_.write_ready_i = 1;
   }
 }
 
 void Node::present(const RegisterAccess& access) {
-  Vnode& rtl = *rtl_;
-  rtl.register_valid_i = rtl.register_ready_o;
-  rtl.register_write_i = access.write ? 1 : 0;
-  rtl.register_address_i = static_cast<std::uint32_t>(access.address);
-  rtl.register_data_i = access.data;
+  pins_.register_valid_i = pins_.register_ready_o;
+  pins_.register_write_i = access.write ? 1 : 0;
+  pins_.register_address_i = static_cast<std::uint32_t>(access.address);
+  pins_.register_data_i = access.data;
   if (access.block() == hal::block::tree || access.block() == hal::block::window) {
-    std::ranges::copy(access.line, rtl.register_line_i.data());
-    tree_awake_ = true;
+    std::ranges::copy(access.line, pins_.register_line_i.data());
   }
 }
 
 void Node::answer(const RegisterAccess& read, Tick now, std::uint64_t& digest) {
   if (read.block() != hal::block::window) {
-    return board_.register_read(read.core, rtl_->register_data_o, now);
+    return board_.register_read(read.core, pins_.register_data_o, now);
   }
   hal::Line line{};
-  std::copy_n(rtl_->register_line_o.data(), line.size(), line.begin());
+  std::copy_n(pins_.register_line_o.data(), line.size(), line.begin());
   digest += stamp(static_cast<std::uint32_t>(read.address), now);
   board_.line_read(read.core, line, now);
 }
 
 void Node::sample_ports(Tick now, std::uint64_t& digest) {
-  Vnode& rtl = *rtl_;
-  rtl.register_valid_i = rtl.read_ready_i = rtl.read_done_i = rtl.write_ready_i = rtl.write_done_i =
-      0;
+  pins_.register_valid_i = pins_.read_ready_i = pins_.read_done_i = pins_.write_ready_i =
+      pins_.write_done_i = 0;
 
-  if (rtl.register_done_o != 0) {
+  if (pins_.register_done_o != 0) {
     if (!accesses_.front().write) {
       answer(accesses_.front(), now, digest);
     }
     accesses_.pop_front();
   }
-  if (rtl.event_o != 0 || rtl.interrupt_o != interrupts_) {
-    interrupts_ = rtl.interrupt_o;
-    board_.signal_cores(rtl.event_o, rtl.interrupt_o, now);
+  if (pins_.event_o != 0 || pins_.interrupt_o != interrupts_) {
+    interrupts_ = pins_.interrupt_o;
+    board_.signal_cores(pins_.event_o, pins_.interrupt_o, now);
   }
-  if (rtl.machine_check_o != 0) {
+  if (pins_.machine_check_o != 0) {
     board_.machine_check();
   }
-  ports_in_use_ = (rtl.read_valid_o | rtl.write_valid_o) != 0 || !reads_.empty() ||
+  ports_in_use_ = (pins_.read_valid_o | pins_.write_valid_o) != 0 || !reads_.empty() ||
                   !writes_.empty() || !accesses_.empty();
 }
 
@@ -239,7 +248,7 @@ std::uint64_t Node::stamp(std::uint64_t what, Tick now) const {
 }
 
 void Node::note_packet(Tick now, std::uint64_t& digest) {
-  const torus::Header header = header_on(rtl_->taken_header_o.data());
+  const torus::Header header = header_on(pins_.taken_header_o.data());
   // A sum does not depend on the order of nodes. Words 2 and 3 may hold host addresses.
   const std::uint64_t what = std::uint64_t{header.words[0]} << 32 | header.words[1];
   digest += stamp(what, now);
@@ -256,26 +265,26 @@ void Node::request(const RegisterAccess& access) {
 
 std::uint32_t Node::examine(hal::RegisterAddress address) {
   probe_ = nullptr;
-  rtl_->link_valid_i = rtl_->credit_valid_i = 0;
+  pins_.link_valid_i = pins_.credit_valid_i = 0;
   present({address, 0, false, 0});
   edge();
-  rtl_->register_valid_i = 0;
-  return rtl_->register_data_o;
+  pins_.register_valid_i = 0;
+  return pins_.register_data_o;
 }
 
 void Node::slow_down(unsigned port, std::uint32_t ticks) {
   constexpr std::uint64_t most = 0xff;
   const unsigned shift = 8 * port;
   const std::uint64_t rest = std::min((cable_rests_ >> shift & most) + ticks, most);
-  rtl_->link_rests_i = (rtl_->link_rests_i & ~(most << shift)) | rest << shift;
+  pins_.link_rests_i = (pins_.link_rests_i & ~(most << shift)) | rest << shift;
 }
 
-unsigned Node::lanes_with_room() const { return rtl_->test_room_o; }
+unsigned Node::lanes_with_room() const { return pins_.test_room_o; }
 
 void Node::inject(unsigned lane, const torus::Header& header) {
-  rtl_->test_valid_i = 1;
-  rtl_->test_lane_i = static_cast<std::uint8_t>(lane);
-  std::ranges::reverse_copy(header.words, &rtl_->test_header_i[0]);
+  pins_.test_valid_i = 1;
+  pins_.test_lane_i = static_cast<std::uint8_t>(lane);
+  std::ranges::reverse_copy(header.words, &pins_.test_header_i[0]);
 }
 
 }  // namespace toroid::sim

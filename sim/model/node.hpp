@@ -14,6 +14,10 @@
 #include "model/wiring.hpp"
 
 class Vnode;
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): Verilator's names.
+class Vnode___024root;
+class Vnode__Syms;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 class VerilatedContext;
 
 namespace toroid::sim {
@@ -58,6 +62,10 @@ class Node {
 
   /// About how much of the host's memory a node takes.
   static std::uint64_t footprint();
+
+  /// Where the RTL's state begins in the host's memory.
+  [[nodiscard]] const void* state() const { return &state_; }
+  void prefetch() const;
 
   /// One clock edge. It consumes `inbox`, and adds any packet delivered to `digest`.
   LinkOutputs clock(Tick now, Inbox& inbox, std::uint64_t& digest);
@@ -105,9 +113,11 @@ class Node {
   bool memory_ready();
 
   std::unique_ptr<Vnode> rtl_;
+  Vnode___024root& pins_;  // those of `rtl_` are references to these
+  const Vnode__Syms& state_;
   bool needs_clock_ = false;
   bool ports_in_use_ = false;
-  bool tree_awake_ = true;
+
   std::uint8_t interrupts_ = 0;
   Probe* probe_;
   Board& board_;

@@ -2,28 +2,23 @@
 
 #include <verilated.h>
 
-#include <bit>
+#include <algorithm>
 #include <cstring>
-#include <utility>
+
+#include "machine/host_memory.hpp"
 
 namespace toroid::sim {
-namespace {
 
-std::size_t words_for(std::size_t bits) { return (bits + 63) / 64; }
-
-}  // namespace
-
-Partition::Partition(const Blueprint& blueprint, const Wiring& wiring, std::uint32_t first_node,
-                     std::uint32_t nodes)
+Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings)
     : blueprint_{blueprint},
-      wiring_{wiring},
-      first_{first_node},
+      team_{team},
+      fittings_{fittings},
+      nodes_per_partition_{(blueprint.shape.nodes() - 1) / team.members() + 1},
+      first_{std::min(team.index() * nodes_per_partition_, blueprint.shape.nodes())},
+      size_{std::min(nodes_per_partition_, blueprint.shape.nodes() - first_)},
       context_{std::make_unique<VerilatedContext>()},
-      sites_(nodes),
-      awake_(words_for(nodes)),
-      clocking_(awake_.size()),
-      awake_words_(words_for(awake_.size())),
-      clocking_words_(awake_words_.size()) {
+      sites_(size_),
+      awake_{size_} {
   context_->threads(1);
   context_->assertOn(blueprint.machine.assertions);
   context_->fatalOnError(false);
@@ -36,128 +31,165 @@ std::uint64_t Partition::footprint_per_node() { return sizeof(Site) + Node::foot
 
 bool Partition::assertion_failed() const { return context_->gotError(); }
 
-Node& Partition::node(torus::NodeId id) {
-  return has_built(id) ? *sites_[local(id)].node : build(local(id));
-}
-
-Node& Partition::build(std::uint32_t site) {
-  const torus::Shape& shape = blueprint_.shape;
-  const torus::NodeId id{first_ + site};
+Node& Partition::build(std::uint32_t index) {
+  const auto& [machine, shape, seed, wiring] = blueprint_;
+  const torus::NodeId id = id_of(index);
+  Site& site = sites_[index];
   for (const torus::Direction way : torus::directions) {
     const torus::Coordinates there = shape.neighbour(shape.coordinates_of(id), way);
-    sites_[site].neighbours[torus::index_of(way)] = local(shape.node_at(there));
-    if (wiring_.boundary_at(id, way) < torus::Hierarchy::levels) {
-      sites_[site].boundary_ports |= 1U << torus::index_of(way);
+    site.neighbours[torus::index_of(way)] = site_of(shape.node_at(there));
+    if (wiring.boundary_at(id, way) < torus::Hierarchy::levels) {
+      site.boundary_ports |= 1U << torus::index_of(way);
     }
   }
-  if (const Faults& faults = blueprint_.machine.faults; faults.any()) {
-    sites_[site].saboteur = std::make_unique<Saboteur>(faults, shape, wiring_, id, blueprint_.seed);
+  if (machine.faults.any()) {
+    site.saboteur = std::make_unique<Saboteur>(machine.faults, shape, wiring, id, seed);
   }
+  site.probe = fittings_.probe_of(id);
   Verilated::threadContextp(context_.get());
-  sites_[site].probe = blueprint_.probe_of(id);
-  sites_[site].node =
-      std::make_unique<Node>(*context_, blueprint_.machine, shape, id, blueprint_.seed,
-                             blueprint_.board_of(id), wiring_.cabling_of(id), sites_[site].probe);
-  return *sites_[site].node;
-}
-
-void Partition::receive(std::span<const Signal> signals, Tick now) {
-  for (const Signal& signal : signals) {
-    if (owns(signal.to)) {
-      deliver(local(signal.to), signal, now);
-    }
-  }
+  Node& node = site.node.emplace(*context_, machine, shape, id, seed, fittings_.board_of(id),
+                                 wiring.cabling_of(id), site.probe);
+  use_huge_page_if_left(std::exchange(last_built_, node.state()), node.state());
+  return node;
 }
 
 void Partition::clock(Tick now) {
-  sent_[parity(now)].clear();
-  if (!blueprint_.machine.skip_idle) {
-    for (std::uint32_t site = 0; site < sites_.size(); ++site) {
-      wake_site(site);
-    }
+  sent_elsewhere_ = false;
+  for (std::uint32_t site = 0; !blueprint_.machine.skip_idle && site < size_; ++site) {
+    awake_.add(site);
   }
-  if (!std::exchange(any_awake_, false)) {
+  if (awake_.empty()) {
     return;
   }
   Verilated::threadContextp(context_.get());
-  awake_.swap(clocking_);
-  awake_words_.swap(clocking_words_);
-  for (std::uint32_t group = 0; group < clocking_words_.size(); ++group) {
-    for_each_bit(std::exchange(clocking_words_[group], 0), [&](std::uint32_t in_group) {
-      const std::uint32_t word = group * 64 + in_group;
-      for_each_bit(std::exchange(clocking_[word], 0),
-                   [&](std::uint32_t in_word) { clock_site(word * 64 + in_word, now); });
-    });
+  awake_.move_to(clocking_);
+  // Any order gives the same result. This one begins with the nodes that the host's cache still
+  // holds.
+  if (parity(now) != 0) {
+    std::ranges::reverse(clocking_);
+  }
+  for (std::size_t turn = 0; turn < clocking_.size(); ++turn) {
+    if (const auto& next = sites_[clocking_[std::min(turn + 1, clocking_.size() - 1)]].node) {
+      next->prefetch();
+    }
+    clock_site(clocking_[turn], now);
   }
 }
 
-void Partition::clock_site(std::uint32_t index, Tick now) {
-  Site& site = sites_[index];
-  Node& node = site.node ? *site.node : build(index);
-  Saboteur* const saboteur = site.saboteur.get();
-  if (saboteur != nullptr && saboteur->has_stopped(now)) [[unlikely]] {
+[[gnu::always_inline]] inline void Partition::deliver(std::uint32_t site, unsigned port, Wire wire,
+                                                      const Beat& bits, Tick when) {
+  if (wire == Wire::label) {
+    if (Probe* const probe = fittings_.probe_of(id_of(site))) {
+      probe->label_arrives(port, bits, when);
+    }
     return;
   }
-  const LinkOutputs out = node.clock(now, site.inboxes[parity(now)], tally_.digest);
+  Inbox& inbox = sites_[site].inboxes[parity(when)];
+  const auto pin = static_cast<std::uint8_t>(1U << port);
+  if (wire == Wire::credit) {
+    inbox.credits_valid |= pin;
+    inbox.credits[port] = bits[0];
+  } else if (wire == Wire::tree) {
+    inbox.tree_valid |= static_cast<std::uint8_t>(1U << port / pieces_per_bundle);
+    inbox.tree[port / pieces_per_bundle][port % pieces_per_bundle] = bits;
+  } else {
+    inbox.beats_valid |= pin;
+    inbox.beats_first |= static_cast<std::uint8_t>((wire == Wire::first_beat ? 1U : 0U) << port);
+    inbox.beats[port] = bits;
+  }
+  awake_.add(site);
+}
 
+void Partition::receive(const Signal& signal, Tick when) {
+  deliver(site_of(signal.to), signal.port, signal.wire, signal.bits, when);
+}
+
+[[gnu::always_inline]] inline void Partition::send(std::uint32_t site, unsigned port, Wire wire,
+                                                   const Beat& bits, Tick now) {
+  if (site < size_) {
+    deliver(site, port, wire, bits, now + 1);
+  } else {
+    send_elsewhere({id_of(site), static_cast<std::uint8_t>(port), wire, bits});
+  }
+}
+
+void Partition::send_elsewhere(const Signal& signal) {
+  push(team_.outgoing()[torus::index_of(signal.to) / nodes_per_partition_], signal);
+  sent_elsewhere_ = true;
+}
+
+inline void Partition::send_beats(Site& site, const LinkOutputs& out, Tick now) {
   for_each_bit(out.beats_valid, [&](unsigned port) {
     Beat beat;
     std::memcpy(beat.data(), static_cast<const Beat*>(out.beats) + port, sizeof beat);
     const bool first = (out.beats_first >> port & 1) != 0;
     ++tally_.link_beats;
-    if (saboteur != nullptr) [[unlikely]] {
+    if (site.saboteur) [[unlikely]] {
       if (first) {
-        node.slow_down(port, saboteur->draw_jitter());
+        site.node->slow_down(port, site.saboteur->draw_jitter());
       }
-      if (!saboteur->pass_beat(port, first, beat, now)) {
+      if (!site.saboteur->pass_beat(port, first, beat, now)) {
         return;
       }
     }
     send(site.neighbours[port], port, first ? Wire::first_beat : Wire::beat, beat, now);
   });
-  // An input's credits go against its direction of travel.
+}
+
+/// An input's credits go against its direction of travel.
+inline void Partition::send_credits(Site& site, const LinkOutputs& out, Tick now) {
   for_each_bit(out.credits_valid, [&](unsigned port) {
-    const unsigned back = torus::index_of(torus::opposite(torus::directions[port]));
+    const unsigned back = torus::index_of(torus::opposite(static_cast<torus::Direction>(port)));
     std::uint32_t credit = out.credits[port];
-    if (saboteur != nullptr) [[unlikely]] {
-      saboteur->pass_credit(back, credit, now);
+    if (site.saboteur) [[unlikely]] {
+      site.saboteur->pass_credit(back, credit, now);
     }
     send(site.neighbours[back], port, Wire::credit, {credit}, now);
   });
+}
+
+inline void Partition::clock_site(std::uint32_t index, Tick now) {
+  Site& site = sites_[index];
+  Node& node = node_at(index);
+  if (site.saboteur && site.saboteur->has_stopped(now)) [[unlikely]] {
+    return;
+  }
+  const LinkOutputs out = node.clock(now, site.inboxes[parity(now)], tally_.digest);
+  send_beats(site, out, now);
+  send_credits(site, out, now);
+  if (site.probe != nullptr) [[unlikely]] {
+    for_each_bit(site.probe->labels_valid, [&](unsigned port) {
+      send(site.neighbours[port], port, Wire::label, site.probe->labels[port], now);
+    });
+  }
   if (((out.beats_valid & site.boundary_ports) | out.tree_valid) != 0) {
     count_crossings(index, out.beats_valid & site.boundary_ports);
     for_each_bit(out.tree_valid, [&](unsigned bundle) { send_on_tree(index, bundle, now); });
   }
-  if (const Probe* const probe = site.probe; probe != nullptr) [[unlikely]] {
-    for_each_bit(probe->labels_valid, [&](unsigned port) {
-      send(site.neighbours[port], port, Wire::label, probe->labels[port], now);
-    });
-  }
   if (node.needs_clock()) {
-    wake_site(index);
+    awake_.add(index);
   }
 }
 
 void Partition::count_crossings(std::uint32_t index, unsigned ports) {
   for_each_bit(ports, [&](unsigned port) {
-    const torus::NodeId id{first_ + index};
-    ++tally_.crossings[wiring_.boundary_at(id, torus::directions[port])].torus_beats;
+    ++tally_.crossings[blueprint_.wiring.boundary_at(id_of(index), torus::directions[port])]
+          .torus_beats;
   });
 }
 
 void Partition::send_on_tree(std::uint32_t index, unsigned bundle, Tick now) {
   const unsigned near_end = bundle % tree_links;
-  const Wiring::TreeLink& link = wiring_.tree_link(torus::NodeId{first_ + index}, near_end);
+  const Wiring::TreeLink& link = blueprint_.wiring.tree_link(id_of(index), near_end);
   if (!link.exists) {
     return;
   }
   TreeBundle bits = sites_[index].node->tree_output(bundle);
   Saboteur* const saboteur = sites_[index].saboteur.get();
   const bool arrives = saboteur == nullptr || saboteur->pass_tree_bundle(bundle, bits, now);
-  const unsigned first_port =
-      hal::size::ports + (bundle - near_end + link.far_end) * pieces_per_bundle;
+  const unsigned first_piece = (bundle - near_end + link.far_end) * pieces_per_bundle;
   for (unsigned piece = 0; arrives && piece < pieces_per_bundle; ++piece) {
-    send(local(link.node), first_port + piece, Wire::beat, bits[piece], now);
+    send(site_of(link.node), first_piece + piece, Wire::tree, bits[piece], now);
   }
   if (bundle >= tree_links) {
     ++tally_.tree_reports;
@@ -167,40 +199,6 @@ void Partition::send_on_tree(std::uint32_t index, unsigned bundle, Tick now) {
   if (link.boundary < torus::Hierarchy::levels) {
     ++tally_.crossings[link.boundary].tree_beats;
   }
-}
-
-inline void Partition::send(std::uint32_t site, unsigned port, Wire wire, const Beat& bits,
-                            Tick now) {
-  const Signal signal{torus::NodeId{first_ + site}, static_cast<std::uint8_t>(port), wire, bits};
-  if (site < sites_.size()) {
-    deliver(site, signal, now + 1);
-  } else {
-    sent_[parity(now)].push_back(signal);
-  }
-}
-
-inline void Partition::deliver(std::uint32_t site, const Signal& signal, Tick when) {
-  if (signal.wire == Wire::label) {
-    if (Probe* const probe = blueprint_.probe_of(signal.to)) {
-      probe->label_arrives(signal.port, signal.bits, when);
-    }
-    return;
-  }
-  Inbox& inbox = sites_[site].inboxes[parity(when)];
-  const auto pin = static_cast<std::uint8_t>(1U << signal.port);
-  if (signal.wire == Wire::credit) {
-    inbox.credits_valid |= pin;
-    inbox.credits[signal.port] = signal.bits[0];
-  } else if (signal.port >= hal::size::ports) {
-    const unsigned piece = signal.port - hal::size::ports;
-    inbox.tree_valid |= static_cast<std::uint8_t>(1U << piece / pieces_per_bundle);
-    inbox.tree[piece / pieces_per_bundle][piece % pieces_per_bundle] = signal.bits;
-  } else {
-    inbox.beats_valid |= pin;
-    inbox.beats_first |= signal.wire == Wire::first_beat ? pin : std::uint8_t{0};
-    inbox.beats[signal.port] = signal.bits;
-  }
-  wake_site(site);
 }
 
 }  // namespace toroid::sim

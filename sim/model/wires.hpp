@@ -47,10 +47,10 @@ struct Inbox {
   std::array<TreeBundle, tree_bundles> tree{};
 };
 
-enum class Wire : std::uint8_t { beat, first_beat, credit, label };
+enum class Wire : std::uint8_t { beat, first_beat, credit, tree, label };
 
-/// A beat, a credit in word 0, or a probe's label, on its way to another partition. Ports past the
-/// torus's are the pieces of the tree's bundles.
+/// What is on its way to another partition. A credit is in word 0. For the tree, `port` numbers the
+/// pieces of its bundles.
 struct Signal {
   torus::NodeId to;
   std::uint8_t port;

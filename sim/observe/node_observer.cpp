@@ -65,7 +65,7 @@ void NodeObserver::note_edge(const Vnode& pins, Tick now) {
   if (pins.taken_o != 0) {
     note_delivery(pins, stays_[events.offered_slot], now);
   }
-  if ((pins.tree_clk_i != 0 ? pins.tree_beat_valid_o : 0) != 0) {
+  if (pins.tree_beat_valid_o != 0) {
     note_tree_beats(pins, now);
   }
   for_each_bit(pins.tap_retried_o, [&](unsigned link) { links_.retries(link, now); });

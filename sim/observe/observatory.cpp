@@ -30,6 +30,16 @@ RankObserver* Observatory::observer_of(torus::Rank rank) {
   return observer.get();
 }
 
+void Observatory::gather(Team& team, Tick end) {
+  Parcel parcel;
+  if (!team.leads()) {
+    push_text(parcel, as_text(finish(end)));
+  }
+  for (parcel = team.gather(std::move(parcel)); !parcel.empty();) {
+    gathered_.merge(findings_in(pop_text(parcel)));
+  }
+}
+
 Findings Observatory::finish(Tick end) {
   const Periods periods = Periods::covering(end, most_periods_for(scope_.shape));
   Findings found;
@@ -51,9 +61,8 @@ Findings Observatory::finish(Tick end) {
   }
   nodes_.clear();
   ranks_.clear();
-  Findings in_order;
-  in_order.merge(std::move(found));
-  return in_order;
+  gathered_.merge(std::move(found));
+  return std::move(gathered_);
 }
 
 }  // namespace toroid::sim

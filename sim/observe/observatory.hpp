@@ -7,6 +7,7 @@
 
 #include "observe/node_observer.hpp"
 #include "observe/rank_observer.hpp"
+#include "team/team.hpp"
 
 namespace toroid::sim {
 
@@ -20,20 +21,17 @@ class Observatory {
   Probe* probe_of(torus::NodeId id);
   RankObserver* observer_of(torus::Rank rank);
 
-  /// Once, after the last tick, which must be the same in every process.
+  /// After a run in several processes, brings the others' findings to the leader's.
+  void gather(Team& team, Tick end);
+
+  /// Once, after the last tick.
   Findings finish(Tick end);
 
  private:
   Scope scope_;
   std::vector<std::unique_ptr<NodeObserver>> nodes_;
   std::vector<std::unique_ptr<RankObserver>> ranks_;
+  Findings gathered_;
 };
-
-/// For a `Blueprint`. There may be no observatory.
-inline auto probes_of(Observatory* observatory) {
-  return [observatory](torus::NodeId id) {
-    return observatory != nullptr ? observatory->probe_of(id) : nullptr;
-  };
-}
 
 }  // namespace toroid::sim

@@ -36,16 +36,14 @@ class Replay {
         std::memcpy(&pin, word, sizeof pin);
         word += words_of(pin);
       });
-      tree_clock_ = node_.tree_clk_i;
     }
-    node_.clk_i = node_.tree_clk_i = 0;
+    node_.clk_i = 0;
     node_.eval();
   }
 
   void edge() {
     if (has_edge_) {
       node_.clk_i = 1;
-      node_.tree_clk_i = tree_clock_;
       node_.eval();
     }
   }
@@ -62,7 +60,6 @@ class Replay {
   Vtraced_node node_;
   WavePlayer player_;
   bool has_edge_ = false;
-  std::uint8_t tree_clock_ = 0;
 };
 
 }  // namespace

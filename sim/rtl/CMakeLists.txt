@@ -29,7 +29,7 @@ target_link_libraries(toroid_verilator PUBLIC Threads::Threads)
 # that Verilator writes vary with its version, so they are compiled as one.
 function(add_verilated name model top)
   cmake_parse_arguments(PARSE_ARGV 3 "" "" OPTIMISE "SOURCES;OPTIONS")
-  set(files ${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt ${map_package} ${_SOURCES})
+  set(files ${CMAKE_CURRENT_SOURCE_DIR}/verilator.vlt ${map_package} ${_SOURCES})
   set(input --top-module ${top} --assert ${_OPTIONS} ${files})
   add_custom_target(${model}_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${input} VERBATIM)
   add_dependencies(${model}_lint rtl_map)
@@ -42,7 +42,7 @@ function(add_verilated name model top)
     OUTPUT ${folder}/all.cpp ${folder}/V${model}.h ${folder}/V${model}__Syms.h
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
-      ${VERILATOR_BIN} --cc --prefix V${model} --Mdir ${folder} -O3 --x-assign fast --output-split 0 -Wno-fatal ${input}
+      ${VERILATOR_BIN} --cc --prefix V${model} --Mdir ${folder} -O3 -fno-split -fno-reloop --x-assign fast --output-split 0 -Wno-fatal ${input}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/IncludeAll.cmake
     DEPENDS rtl_map ${files}
     COMMENT "Verilating ${model}"

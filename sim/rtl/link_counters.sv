@@ -5,6 +5,7 @@ module link_counters
   import tree_pkg::*;
 (
     input logic clk_i,
+    input logic dma_clk_i,  // runs for an access, a retry or damage
     input logic reset_i,
 
     input  logic        access_valid_i,
@@ -22,6 +23,12 @@ module link_counters
   logic [LINKS-1:0][31:0] retries_q, damage_q;
 
   always_ff @(posedge clk_i) begin
+    if (started_i != '0 || reset_i) begin
+      for (int port = 0; port < PORTS; port++) packets_q[port] <= reset_i ? '0 : packets_q[port] + 32'(started_i[port]);
+    end
+  end
+
+  always_ff @(posedge dma_clk_i) begin
     if (access_valid_i) begin
       read_data_o <= '0;
       if (access_i.block == BLOCK_NODE && access_i.unit < 8'(LINKS)) begin
@@ -34,18 +41,12 @@ module link_counters
     end
 
     if (reset_i) begin
-      packets_q <= '0;
       retries_q <= '0;
       damage_q  <= '0;
-    end else begin
-      if (started_i != '0) begin
-        for (int port = 0; port < PORTS; port++) packets_q[port] <= packets_q[port] + 32'(started_i[port]);
-      end
-      if ((retried_i | damaged_i) != '0) begin
-        for (int link = 0; link < LINKS; link++) begin
-          retries_q[link] <= retries_q[link] + 32'(retried_i[link]);
-          damage_q[link]  <= damage_q[link] + 32'(damaged_i[link]);
-        end
+    end else if ((retried_i | damaged_i) != '0) begin
+      for (int link = 0; link < LINKS; link++) begin
+        retries_q[link] <= retries_q[link] + 32'(retried_i[link]);
+        damage_q[link]  <= damage_q[link] + 32'(damaged_i[link]);
       end
     end
   end

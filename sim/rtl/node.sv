@@ -8,13 +8,12 @@ module node
 (
     input logic    clk_i,
     input logic    reset_i,
+    input logic    ungated_i,  // clocks every part at every tick, which changes no result
     input straps_t straps_i,
     input detour_t detour_i,
     input logic [PORTS-1:0][7:0] link_rests_i,  // for each output: how many times slower it is, less one
 
-    // The collective network. Its clock is `clk_i`, but may be stopped while `tree_idle_o` is high and
-    // nothing comes for it from a link or the register port.
-    input  logic         tree_clk_i,
+    // The collective network.
     input  tree_straps_t tree_straps_i,
     input  link_mask_t   tree_beat_valid_i,
     input  sealed_beat_t [TREE_LINKS-1:0] tree_beat_i,
@@ -24,19 +23,19 @@ module node
     output sealed_beat_t [TREE_LINKS-1:0] tree_beat_o,
     output link_mask_t   tree_band_valid_o,
     output sealed_band_t [TREE_LINKS-1:0] tree_band_o,
-    output logic         tree_idle_o,
+    
 
     // Torus links, and the side bands that run against them. `first` marks a header.
     input  port_mask_t link_valid_i,
     input  port_mask_t link_first_i,
-    input  beat_t [PORTS-1:0] link_beat_i,
+    input  port_beats_t link_beat_i,
     output port_mask_t credit_valid_o,
-    output credit_t [PORTS-1:0] credit_o,
+    output port_credits_t credit_o,
     output port_mask_t link_valid_o,
     output port_mask_t link_first_o,
-    output beat_t [PORTS-1:0] link_beat_o,
+    output port_beats_t link_beat_o,
     input  port_mask_t credit_valid_i,
-    input  credit_t [PORTS-1:0] credit_i,
+    input  port_credits_t credit_i,
 
     // Registers. Each request gets one response, in order. That for a window moves a whole line.
     input  logic        register_valid_i,
@@ -62,7 +61,7 @@ module node
     output bus_address_t write_address_o,
     output logic [8:0]   write_bytes_o,
     output group_t       write_group_o,
-    output beat_t [PACKET_BEATS-1:0] write_data_o,
+    output packet_t write_data_o,
     input  logic         write_done_i,
 
     // To the cores.
@@ -98,6 +97,7 @@ module node
   logic for_tree, from_tree_q;
   group_mask_t tree_event;
   logic reserve, fill, offer, accept, refuse, room_made, unload, router_idle, dma_idle;
+  logic dma_clk, tree_clk, dma_side_idle, tree_idle, dma_has_work, tree_has_work;
   lane_t reserve_lane, fill_lane;
   header_t fill_header, offer_header;
   logic [3:0] unload_from;
@@ -105,7 +105,21 @@ module node
   link_mask_t tree_retried, tree_damaged, tree_dead;
   report_t send_report, receive_report, tree_report;
 
-  always_ff @(posedge clk_i) begin
+  // Everything that software sees is on the DMA engine's clock, which most edges of a router need not wake.
+  assign dma_has_work = !dma_idle || !dma_side_idle || sent_o || register_done_o ||
+      tree_report.what.cause != CAUSE_NONE || {dead, tree_dead, retried, tree_retried, damaged, tree_damaged} != '0;
+  assign tree_has_work = !tree_idle;
+
+  clock_gate dma_gate (
+      .clk_i, .clk_o(dma_clk),
+      .needed_i(reset_i | ungated_i | dma_has_work | register_valid_i | read_done_i | write_done_i | test_valid_i)
+  );
+  clock_gate tree_gate (
+      .clk_i, .clk_o(tree_clk),
+      .needed_i(reset_i | ungated_i | tree_has_work | for_tree | (tree_beat_valid_i | tree_band_valid_i) != '0)
+  );
+
+  always_ff @(posedge dma_clk) begin
     if (reset_i) straps_q <= straps_i;
     register_ready_o <= 1'b1;
     register_done_o  <= register_valid_i && !reset_i;
@@ -121,10 +135,10 @@ module node
   assign {read_group_o, read_bytes_o, read_address_o} = read;
   assign {write_group_o, write_bytes_o, write_address_o} = write;
   assign tap_retried_o = {tree_retried, retried};
-  assign idle_o = router_idle && dma_idle && tree_idle_o && !register_done_o;
+  assign idle_o = router_idle && dma_idle && tree_idle && !register_done_o;
 
   router router (
-      .clk_i, .reset_i, .straps_i(straps_q), .detour_i, .link_rests_i,
+      .clk_i, .dma_clk_i(dma_clk), .reset_i, .straps_i(straps_q), .detour_i, .link_rests_i,
       .link_valid_i, .link_first_i, .link_beat_i, .credit_valid_o, .credit_o,
       .link_valid_o, .link_first_o, .link_beat_o, .credit_valid_i, .credit_i,
       .test_valid_i, .test_lane_i, .test_header_i,
@@ -135,11 +149,12 @@ module node
       .unload_i(unload), .unload_from_i(unload_from), .unloaded_o(write_data_o),
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(router_data),
       .watch_i, .tap_events_o, .tap_waits_o,
-      .started_o(started), .retried_o(retried), .damaged_o(damaged), .dead_o(dead), .idle_o(router_idle)
+      .started_o(started), .retried_o(retried), .damaged_o(damaged), .dead_o(dead),
+      .dma_side_idle_o(dma_side_idle), .idle_o(router_idle)
   );
 
   dma_engine dma (
-      .clk_i, .reset_i, .straps_i(straps_q),
+      .clk_i(dma_clk), .reset_i, .straps_i(straps_q),
       .read_valid_o, .read_ready_i, .read_o(read), .read_done_i, .read_data_i,
       .write_valid_o, .write_ready_i, .write_o(write), .write_done_i,
       .taken_o, .taken_header_o, .sent_o, .sent_fifo_o, .sent_last_o, .sent_header_o,
@@ -154,24 +169,24 @@ module node
   );
 
   tree tree (
-      .clk_i(tree_clk_i), .reset_i, .straps_i(tree_straps_i),
+      .clk_i(tree_clk), .reset_i, .straps_i(tree_straps_i),
       .beat_valid_i(tree_beat_valid_i), .beat_i(tree_beat_i), .band_valid_i(tree_band_valid_i), .band_i(tree_band_i),
       .beat_valid_o(tree_beat_valid_o), .beat_o(tree_beat_o), .band_valid_o(tree_band_valid_o), .band_o(tree_band_o),
       .access_valid_i(for_tree), .access_i(access), .read_data_o(tree_data),
       .line_i(register_line_i), .line_o(register_line_o),
       .retried_o(tree_retried), .damaged_o(tree_damaged), .dead_o(tree_dead),
-      .event_o(tree_event), .report_o(tree_report), .idle_o(tree_idle_o)
+      .event_o(tree_event), .report_o(tree_report), .idle_o(tree_idle)
   );
 
   fault_latch faults (
-      .clk_i, .reset_i, .machine_check_o,
+      .clk_i(dma_clk), .reset_i, .machine_check_o,
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(fault_data),
       .send_report_i(send_report), .receive_report_i(receive_report), .tree_report_i(tree_report),
       .dead_i({tree_dead, dead})
   );
 
   link_counters counters (
-      .clk_i, .reset_i, .access_valid_i(register_valid_i), .access_i(access), .read_data_o(counter_data),
+      .clk_i, .dma_clk_i(dma_clk), .reset_i, .access_valid_i(register_valid_i), .access_i(access), .read_data_o(counter_data),
       .started_i(started), .retried_i(tap_retried_o), .damaged_i({tree_damaged, damaged})
   );
 endmodule

@@ -12,6 +12,7 @@
 #include "machine/geometry.hpp"
 #include "model/calendar.hpp"
 #include "observe/observatory.hpp"
+#include "team/launch.hpp"
 
 namespace toroid::sim {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 constexpr unsigned lanes_per_class = hal::size::lanes / 2;
 
 /// One partition's share of the work and of the sums.
-struct alignas(64) Share {
+struct Share {
   Calendar sources;
   std::uint64_t injected = 0, delivered = 0;
   std::uint64_t steady_beats = 0;        // delivered after warm-up and before the drain
@@ -63,7 +64,7 @@ class Terminal : public Board {
     book(now + 1);
   }
 
-  void machine_check() override { share_.faulted = share_.faulted.value_or(id_); }
+  void machine_check() override { share_.faulted = std::min(share_.faulted.value_or(id_), id_); }
 
   void packet_taken(const torus::Header& header, Tick now) override {
     const torus::Coordinates here = experiment_.shape.coordinates_of(id_);
@@ -154,21 +155,13 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-class TrafficRun : public Workload {
+/// One member's part of an experiment.
+class TrafficRun final : public Workload {
  public:
-  explicit TrafficRun(const Experiment& experiment)
-      : experiment_{experiment},
-        network_{{experiment.machine,
-                  experiment.shape,
-                  experiment.seed,
-                  [this](torus::NodeId id) -> Board& { return terminals_[torus::index_of(id)]; },
-                  {},
-                  probes_of(experiment.observatory)},
-                 experiment.threads},
-        shares_(network_.partitions()) {
-    for (std::uint32_t node = 0; node < experiment.shape.nodes(); ++node) {
-      const torus::NodeId id{node};
-      terminals_.emplace_back(experiment, id, shares_[network_.partition_of(id)]);
+  TrafficRun(const Experiment& experiment, const Blueprint& blueprint, Team& team)
+      : experiment_{experiment}, team_{team}, network_{blueprint, team, *this} {
+    for (std::uint32_t site = 0; site < network_.partition().size(); ++site) {
+      terminals_.emplace_back(experiment, network_.partition().id_of(site), share_);
     }
     if (experiment.chosen) {
       hand_out(*experiment.chosen);
@@ -176,22 +169,19 @@ class TrafficRun : public Workload {
     std::ranges::for_each(terminals_, &Terminal::start);
   }
 
+  /// Every member has the same result.
   Measurement run() {
     Measurement result;
-    result.ticks = network_.run(*this);
-    result.injected_packets = sum(&Share::injected);
-    result.delivered_packets = sum(&Share::delivered);
+    result.ticks = network_.run();
+    result.injected_packets = team_.sum(share_.injected);
+    result.delivered_packets = team_.sum(share_.delivered);
     const std::uint64_t steady_ticks = experiment_.ticks - experiment_.ticks / 4;
-    result.accepted = ratio(sum(&Share::steady_beats), steady_ticks * experiment_.shape.nodes());
-    result.mean_latency_ticks = ratio(sum(&Share::latency), sum(&Share::timed));
+    result.accepted =
+        ratio(team_.sum(share_.steady_beats), steady_ticks * experiment_.shape.nodes());
+    const std::uint64_t timed = team_.sum(share_.timed);
+    result.mean_latency_ticks = ratio(team_.sum(share_.latency), timed);
     result.digest = network_.tally().digest;
-    if (const std::optional<torus::NodeId> node = faulted()) {
-      result.fault = fmt::format("node {}: {}", place_text(experiment_.shape.coordinates_of(*node)),
-                                 fault_at(network_, *node).text);
-    }
-    if (interruption() != 0) {
-      result.fault = interruption_text(result.ticks);
-    }
+    result.fault = first_fault(result.ticks);
     result.links = link_counts_in(network_);
     result.mean_hops = ratio(result.links.packets, result.injected_packets);
     result.residue = residue_in(network_);
@@ -200,9 +190,7 @@ class TrafficRun : public Workload {
     } else {
       result.ticks = std::max(result.ticks, Tick{experiment_.ticks});
     }
-    for (const Share& share : shares_) {
-      result.arrivals.insert(result.arrivals.end(), share.arrivals.begin(), share.arrivals.end());
-    }
+    result.arrivals = team_.pool_all(share_.arrivals);
     std::ranges::sort(result.arrivals, {}, [](const Arrival& each) {
       return std::tie(each.packet, each.tick, each.at);
     });
@@ -215,53 +203,78 @@ class TrafficRun : public Workload {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t packet) { return packets[packet].tick; });
     for (const std::uint32_t packet : order) {
-      terminals_[torus::index_of(experiment_.shape.node_at(packets[packet].from))].add_chosen(
-          packet);
-    }
-  }
-
-  void act(unsigned partition, Tick now) override {
-    shares_[partition].sources.serve(now, [&](std::uint32_t node) {
-      terminals_[node].try_to_inject(network_.owner_of(torus::NodeId{node}), now);
-    });
-  }
-
-  Tick next_action(Tick now, bool network_busy) override {
-    if (experiment_.on_progress) {
-      experiment_.on_progress(now);
-    }
-    if (faulted() || interruption() != 0) {
-      network_.stop();
-    }
-    // Test packets are always taken, so any that an idle network holds will never move.
-    Tick next = Tick::never;
-    if (network_busy || sum(&Share::injected) == sum(&Share::delivered)) {
-      for (const Share& share : shares_) {
-        next = std::min(next, share.sources.next());
+      const torus::NodeId source = experiment_.shape.node_at(packets[packet].from);
+      if (network_.partition().owns(source)) {
+        board_of(source).add_chosen(packet);
       }
     }
-    return next;
   }
 
-  [[nodiscard]] std::optional<torus::NodeId> faulted() const {
-    const auto share =
-        std::ranges::find_if(shares_, [](const Share& each) { return each.faulted.has_value(); });
-    return share != shares_.end() ? share->faulted : std::nullopt;
+  Terminal& board_of(torus::NodeId id) override {
+    return terminals_[network_.partition().site_of(id)];
   }
 
-  [[nodiscard]] std::uint64_t sum(std::uint64_t Share::*member) const {
-    return std::transform_reduce(shares_.begin(), shares_.end(), std::uint64_t{0}, std::plus{},
-                                 std::mem_fn(member));
+  Probe* probe_of(torus::NodeId id) override {
+    return experiment_.observatory != nullptr ? experiment_.observatory->probe_of(id) : nullptr;
+  }
+
+  Outlook act(Tick now) override {
+    share_.sources.serve(now, [&](std::uint32_t node) {
+      board_of(torus::NodeId{node}).try_to_inject(network_.partition(), now);
+    });
+    return {.next_action = share_.sources.next(),
+            .packets_out = static_cast<std::int64_t>(share_.injected - share_.delivered),
+            .must_stop = share_.faulted || interruption() != 0};
+  }
+
+  Tick next_action(Tick now, const Outlook& all) override {
+    if (experiment_.on_progress && team_.leads()) {
+      experiment_.on_progress(now);
+    }
+    // Test packets are always taken, so any that an idle network holds will never move.
+    return all.network_busy || all.packets_out == 0 ? all.next_action : Tick::never;
+  }
+
+  std::string first_fault(Tick end) {
+    Parcel faults;
+    if (const std::optional<torus::NodeId> node = share_.faulted) {
+      push_text(faults,
+                fmt::format("node {}: {}", place_text(experiment_.shape.coordinates_of(*node)),
+                            fault_at(network_, *node).text));
+    } else if (interruption() != 0) {
+      push_text(faults, interruption_text(end));
+    }
+    std::string first;
+    for (faults = team_.pool(faults); !faults.empty();) {
+      first = pop_text(faults);
+    }
+    return first;
   }
 
   const Experiment& experiment_;
-  Network network_;
-  std::vector<Share> shares_;
+  Team& team_;
+  Share share_;
   std::deque<Terminal> terminals_;
+  Network network_;
 };
 
 }  // namespace
 
-Measurement measure(const Experiment& experiment) { return TrafficRun{experiment}.run(); }
+Measurement measure(const Experiment& experiment) {
+  require_room_for(experiment.shape);
+  const Blueprint blueprint{experiment.machine, experiment.shape, experiment.seed};
+  const TeamPlan members = plan_team(experiment.shape.nodes(), experiment.threads);
+  Measurement result;
+  run_team(members, [&](Team& team) {
+    Measurement own = TrafficRun{experiment, blueprint, team}.run();
+    if (members.as_processes && experiment.observatory != nullptr) {
+      experiment.observatory->gather(team, own.ticks);
+    }
+    if (team.leads() || members.as_processes) {
+      result = std::move(own);
+    }
+  });
+  return result;
+}
 
 }  // namespace toroid::sim

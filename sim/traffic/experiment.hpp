@@ -33,7 +33,7 @@ struct Experiment {
   Description machine;
   torus::Shape shape;
   std::uint64_t seed = 0;
-  unsigned threads = 1;
+  unsigned threads = 1;  ///< 0 leaves it to the model.
 
   Pattern pattern = Pattern::uniform;
   Routing routing = Routing::adaptive;

@@ -15,10 +15,10 @@ module torus_retry_proof
   typedef logic [4:0] label_t;  // wider than a sequence number
 
   logic running_q = 1'b0;
-  logic reset, start, busy, full, fed_valid, fed_first, valid, first, admit, store, answer, credit_valid, unsure;
+  logic reset, start, busy, full, fed_valid, fed_first, valid, first, expected, in_body, answer, credit_valid, unsure;
   logic retried, was_retried_q;
   beat_t fed_beat, sent_beat, beat;
-  cursor_t cursor;
+  
   total_t received, acknowledged;
   credit_t credit;
   label_t sent_q, taken_q;
@@ -31,7 +31,7 @@ module torus_retry_proof
 
   link_senders senders (
       .clk_i, .reset_i(reset), .rests_i('0), .start_i(start), .grant_i({lane_queue(0), CHANNEL_ESCAPE}),
-      .heads_i('0), .input_cursor_i('0), .input_restarted_i('0), .read_cursor_o(),
+      .heads_i('0), .input_cursor_i('0), .input_paused_i('0), .input_restarted_i('0), .read_cursor_o(),
       .read_beat_i(beat_t'(label_t'(sent_q + label_t'(start)))),
       .busy_o(busy), .sent_o(), .valid_o(fed_valid), .first_o(fed_first), .beat_o(fed_beat)
   );
@@ -45,8 +45,8 @@ module torus_retry_proof
 
   link_receivers receivers (
       .clk_i, .reset_i(reset), .valid_i(valid && !lose_i), .first_i(first && !lose_i), .beat_i(beat), .tails_i('0),
-      .admit_o(admit), .store_o(store), .cursor_o(cursor), .received_o(received), .answer_o(answer),
-      .filling_o(), .restarted_o(), .damaged_o()
+      .expected_o(expected), .in_body_o(in_body), .received_o(received), .answer_o(answer),
+      .open_o(), .cursor_o(), .paused_o(), .filling_o(), .restarted_o(), .damaged_o()
   );
 
   // One ledger serves both ends.
@@ -61,7 +61,7 @@ module torus_retry_proof
     running_q <= 1'b1;
     sent_q <= sent_q + label_t'(start);
     was_retried_q <= was_retried_q || (retried && taken_q == 0);
-    if (admit || store) stored_q[!first] <= beat[5:0];
+    if (expected || (valid && !lose_i && !first && in_body)) stored_q[!first] <= beat[5:0];
 
     if (received != total_t'(taken_q)) begin
       automatic label_t next = taken_q + 1'b1;

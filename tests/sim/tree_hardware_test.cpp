@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/network.hpp"
+#include "team/launch.hpp"
 
 using namespace toroid;
 using namespace toroid::sim;
@@ -46,41 +47,41 @@ Start spread(unsigned lines) {
 }
 
 /// A row of nodes with a rank on each. They all start at tick 0.
-class Trial : Workload {
+class Trial final : public Workload {
  public:
-  Trial(std::uint32_t nodes, Start start, std::uint32_t slowdown = 1)
-      : start_{std::move(start)}, network_{blueprint(nodes, slowdown), 1} {
-    network_.run(*this);
+  Trial(std::uint32_t nodes, Start start, std::uint32_t slowdown = 1) : start_{std::move(start)} {
+    Description machine;
+    machine.assertions = true;
+    machine.regions[0] = {{2, 1, 1}, slowdown};
+    const Blueprint blueprint{
+        machine, {{nodes, 1, 1}, false}, 0, std::vector<std::uint8_t>(nodes, 1)};
+    run_team({}, [&](Team& team) {
+      Network network{blueprint, team, *this};
+      partition_ = &network.partition();
+      network.run();
+      tally_ = network.tally();
+    });
     BOOST_TEST(!witness_.faulted);
   }
 
   [[nodiscard]] std::uint64_t ticks() const { return count_of(witness_.last); }
-  [[nodiscard]] Tally tally() const { return network_.tally(); }
+  [[nodiscard]] Tally tally() const { return tally_; }
 
  private:
-  Blueprint blueprint(std::uint32_t nodes, std::uint32_t slowdown) {
-    Description machine;
-    machine.assertions = true;
-    machine.regions[0] = {{2, 1, 1}, slowdown};
-    return {machine,
-            {{nodes, 1, 1}, false},
-            0,
-            [this](torus::NodeId) -> Board& { return witness_; },
-            std::vector<std::uint8_t>(nodes, 1)};
-  }
+  Board& board_of(torus::NodeId /*id*/) override { return witness_; }
 
-  void act(unsigned /*partition*/, Tick now) override {
-    for (std::uint32_t index = 0; now == Tick{0} && index < network_.shape().nodes(); ++index) {
-      const torus::NodeId id{index};
-      start_(network_.owner_of(id).node(id), index);
-      network_.owner_of(id).wake(id);
+  Outlook act(Tick now) override {
+    for (std::uint32_t index = 0; now == Tick{0} && index < partition_->size(); ++index) {
+      start_(partition_->node(torus::NodeId{index}), index);
+      partition_->wake(torus::NodeId{index});
     }
+    return {};
   }
-  Tick next_action(Tick /*now*/, bool /*network_busy*/) override { return Tick::never; }
 
   Witness witness_;
   Start start_;
-  Network network_;
+  Partition* partition_ = nullptr;
+  Tally tally_;
 };
 
 /// Whether a root counts damage in the first thing that its child sends, with one bit flipped or

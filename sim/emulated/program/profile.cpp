@@ -46,29 +46,42 @@ void Profile::end_call() {
   calls_.pop_back();
 }
 
-std::string table_of(const std::deque<Profile>& ranks) {
-  const std::span functions = ranks.front().executable_.functions();
-  std::vector<Profile::Row> sums(functions.size() + 1);
-  std::uint64_t all_cycles = 0;
-  for (Profile rank : ranks) {
-    while (!rank.calls_.empty()) {
-      rank.end_call();
-    }
-    all_cycles += rank.cycles_;
-    for (std::size_t index = 0; index < sums.size(); ++index) {
-      const Profile::Row& row = rank.rows_[index];
-      sums[index].cycles += row.cycles;
-      sums[index].instructions += row.instructions;
-      sums[index].with_callees += row.with_callees;
-      sums[index].calls += row.calls;
-      sums[index].device_accesses += row.device_accesses;
-    }
+void Profile::Row::operator+=(const Row& other) {
+  cycles += other.cycles;
+  instructions += other.instructions;
+  with_callees += other.with_callees;
+  calls += other.calls;
+  device_accesses += other.device_accesses;
+}
+
+void Profile::add(Profile rank) {
+  while (!rank.calls_.empty()) {
+    rank.end_call();
   }
-  std::vector<std::size_t> order(sums.size());
+  Parcel parcel;
+  rank.pack(parcel);
+  add_packed(parcel);
+}
+
+void Profile::pack(Parcel& parcel) const {
+  std::for_each(rows_.rbegin(), rows_.rend(), [&](const Row& row) { push(parcel, row); });
+  push(parcel, cycles_);
+}
+
+void Profile::add_packed(Parcel& parcel) {
+  cycles_ += pop<std::uint64_t>(parcel);
+  for (Row& row : rows_) {
+    row += pop<Row>(parcel);
+  }
+}
+
+std::string Profile::table() const {
+  const std::span functions = executable_.functions();
+  std::vector<std::size_t> order(rows_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](std::size_t index) { return sums[index].instructions == 0; });
+  std::erase_if(order, [&](std::size_t index) { return rows_[index].instructions == 0; });
   std::ranges::stable_sort(order, std::greater{},
-                           [&](std::size_t index) { return sums[index].cycles; });
+                           [&](std::size_t index) { return rows_[index].cycles; });
 
   const auto ratio = [](std::uint64_t part, std::uint64_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -77,10 +90,10 @@ std::string table_of(const std::deque<Profile>& ranks) {
       fmt::format("{:>6} {:>13} {:>13} {:>10} {:>10} {:>11} {:>8}  function\n", "time%", "cycles",
                   "instructions", "calls", "own/call", "all/call", "io/call");
   for (const std::size_t index : order) {
-    const Profile::Row& row = sums[index];
+    const Row& row = rows_[index];
     text +=
         fmt::format("{:6.2f} {:13} {:13} {:10} {:10.1f} {:11.1f} {:8.1f}  {}\n",
-                    100 * ratio(row.cycles, all_cycles), row.cycles, row.instructions, row.calls,
+                    100 * ratio(row.cycles, cycles_), row.cycles, row.instructions, row.calls,
                     ratio(row.instructions, row.calls), ratio(row.with_callees, row.calls),
                     ratio(row.device_accesses, row.calls),
                     index < functions.size() ? demangled(functions[index].symbol) : "(no symbol)");

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <vector>
 
 #include "emulated/program/executable.hpp"
+#include "team/parcel.hpp"
 
 namespace toroid::sim::ppc {
 
@@ -19,8 +19,13 @@ class Profile {
                   std::uint32_t stack_pointer);
   void note_device_access() { ++rows_[current_].device_accesses; }
 
-  /// A table of all the ranks' sums, with the function that took longest first.
-  friend std::string table_of(const std::deque<Profile>& ranks);
+  /// Adds the sums of a rank that has ended, or those that another process has packed.
+  void add(Profile rank);
+  void pack(Parcel& parcel) const;
+  void add_packed(Parcel& parcel);
+
+  /// The function that took longest comes first.
+  [[nodiscard]] std::string table() const;
 
  private:
   struct Row {
@@ -30,6 +35,8 @@ class Profile {
     std::uint64_t calls = 0;
     std::uint64_t device_accesses = 0;
     unsigned depth = 0;  // of recursion, now
+
+    void operator+=(const Row& other);
   };
 
   struct Call {

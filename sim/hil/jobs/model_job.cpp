@@ -25,7 +25,7 @@ class RemoteCore final : public Core {
 
   /// Whether it has nothing to do until more comes over its link.
   [[nodiscard]] bool awaits_link() const { return awaits_link_ && !remote_.has_spoken(); }
-  [[nodiscard]] bool network_is_busy(Tick now) const { return seat().partition.busy(now); }
+  [[nodiscard]] bool network_is_busy() const { return seat().partition.busy(); }
 
  private:
   void resume(Tick now) override {
@@ -72,8 +72,9 @@ class MixedProgram final : public Program {
   MixedProgram(const Session& session, RemoteRanks& ranks, Program* simulated)
       : session_{session}, ranks_{ranks}, simulated_{simulated} {}
 
-  std::uint64_t prepare_for(std::uint32_t ranks) override {
-    return simulated_ != nullptr ? simulated_->prepare_for(ranks) : 0;
+  /// The links belong to this process, so every rank stays in it.
+  Needs prepare() override {
+    return {simulated_ != nullptr ? simulated_->prepare().bytes_per_rank : 0};
   }
 
   std::unique_ptr<Core> make_core(const Seat& seat) override {
@@ -91,7 +92,7 @@ class MixedProgram final : public Program {
   }
 
   void keep_in_touch(Tick now) {
-    const bool idle = only_links_can_act(now);
+    const bool idle = only_links_can_act();
     if (idle || now >= next_look_) {
       session_.switchboard.pump(idle);
       next_look_ = now + ticks_between_looks;
@@ -99,9 +100,9 @@ class MixedProgram final : public Program {
   }
 
  private:
-  [[nodiscard]] bool only_links_can_act(Tick now) const {
+  [[nodiscard]] bool only_links_can_act() const {
     const auto rests = [](Core* core) { return core->exit_status() || core->activity().asleep; };
-    return !remote_cores_.front()->network_is_busy(now) &&
+    return !remote_cores_.front()->network_is_busy() &&
            std::ranges::all_of(
                remote_cores_,
                [&](RemoteCore* core) { return core->awaits_link() || rests(core); }) &&

@@ -3,7 +3,7 @@
 execute_process(COMMAND ${CMAKE_C_COMPILER} "-###" -x c /dev/null ERROR_VARIABLE link_command)
 string(REGEX MATCH "-dynamic-linker\"? \"?([^ \"]+)" _ "${link_command}")
 set_source_files_properties(direct_start.cpp PROPERTIES COMPILE_DEFINITIONS
-  "TOROID_INTERPRETER=\"${CMAKE_MATCH_1}\";TOROID_COMMAND=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/toroid\"")
+  "TOROID_INTERPRETER=\"${CMAKE_MATCH_1}\"")
 
 add_library(toroid-rank STATIC
   direct_start.cpp hidden_state.cpp options.cpp process.cpp streams.cpp time.cpp unmapping.cpp
@@ -17,6 +17,8 @@ foreach(runtime toroid-rank toroid-rank-cxx)
   set_target_properties(${runtime} PROPERTIES
     POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 endforeach()
+add_library(Toroid::rank ALIAS toroid-rank)
+add_library(Toroid::rank-cxx ALIAS toroid-rank-cxx)
 configure_file(exports.map ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/toroid-exports.map COPYONLY)
 
 function(add_compiler_command name compiler cross_compiler runtime_libraries)

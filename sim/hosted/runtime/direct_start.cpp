@@ -1,7 +1,10 @@
 // Lets a program be started by its own name. It then runs on one rank, as an MPI program would.
+#include <dlfcn.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -24,7 +27,12 @@ extern "C"
   const auto* const stack = static_cast<const long*>(__libc_stack_end);
   const auto count = static_cast<std::size_t>(stack[0]);
   auto** const words = static_cast<const char**>(std::calloc(count + 3, sizeof(char*)));
-  words[0] = TOROID_COMMAND;
+  // The command is found from a library of the same installation, which the loader has found.
+  std::array<char, PATH_MAX> libraries{};
+  dlinfo(dlopen("libtoroid-host.so", RTLD_LAZY), RTLD_DI_ORIGIN, libraries.data());
+  if (asprintf(const_cast<char**>(&words[0]), "%s/../bin/toroid", libraries.data()) < 0) {
+    std::abort();
+  }
   words[1] = "run";
   words[2] = realpath("/proc/self/exe", nullptr);
   std::memcpy(&words[3], &stack[2], (count - 1) * sizeof(char*));

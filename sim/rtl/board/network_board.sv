@@ -64,8 +64,8 @@ module network_board
   logic [NODES-1:0] node_idle;
 
   port_mask_t link_valid[NODES], link_first[NODES], credit_valid[NODES];
-  beat_t [PORTS-1:0] link_beat[NODES];
-  credit_t [PORTS-1:0] credit[NODES];
+  port_beats_t link_beat[NODES];
+  port_credits_t credit[NODES];
   link_mask_t beat_valid[NODES], band_valid[NODES];
   sealed_beat_t [TREE_LINKS-1:0] beat[NODES];
   sealed_band_t [TREE_LINKS-1:0] band[NODES];
@@ -101,8 +101,8 @@ module network_board
 
   for (genvar id = 0; id < NODES; id++) begin : site
     port_mask_t link_valid_in, link_first_in, credit_valid_in;
-    beat_t [PORTS-1:0] link_beat_in;
-    credit_t [PORTS-1:0] credit_in;
+    port_beats_t link_beat_in;
+    port_credits_t credit_in;
     link_mask_t beat_valid_in, band_valid_in, has_relative;
     sealed_beat_t [TREE_LINKS-1:0] beat_in;
     sealed_band_t [TREE_LINKS-1:0] band_in;
@@ -148,7 +148,7 @@ module network_board
     /* verilator lint_off PINCONNECTEMPTY */
     node node (
         .clk_i, .reset_i(!running), .straps_i(straps_of(id)), .detour_i('0), .link_rests_i('0),
-        .tree_clk_i(clk_i), .tree_straps_i(tree_straps), .tree_idle_o(),
+        .ungated_i(1'b0), .tree_straps_i(tree_straps),
         .tree_beat_valid_i(beat_valid_in), .tree_beat_i(beat_in),
         .tree_band_valid_i(band_valid_in), .tree_band_i(band_in),
         .tree_beat_valid_o(beat_valid[id]), .tree_beat_o(beat[id]),

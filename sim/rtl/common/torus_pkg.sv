@@ -15,7 +15,7 @@ package torus_pkg;
   // Ports are named by the direction of travel: what leaves by output n enters by input n.
   typedef logic [PORTS-1:0] port_mask_t;
   typedef logic [5:0] queue_t;
-  typedef logic [QUEUES-1:0] queue_mask_t;
+  typedef logic [63:0] queue_mask_t;  // wider than it need be, so that an array of them is whole words
   typedef logic [CHANNELS*SLOTS-1:0] slot_mask_t;  // the slots of one input
   typedef logic [3:0] lane_t;
   typedef logic [LANES-1:0] lane_mask_t;
@@ -25,21 +25,25 @@ package torus_pkg;
   typedef total_t [CHANNELS-1:0] channel_totals_t;
   typedef total_t [QUEUES-1:0] queue_totals_t;
 
-  localparam queue_mask_t LANE_QUEUES = {{LANES{1'b1}}, {LINK_QUEUES{1'b0}}};
-  localparam queue_mask_t PRIORITY_QUEUES = {
+  localparam queue_mask_t LANE_QUEUES = queue_mask_t'({{LANES{1'b1}}, {LINK_QUEUES{1'b0}}});
+  localparam queue_mask_t PRIORITY_QUEUES = queue_mask_t'({
     {LANES / 2{1'b1}}, {LANES / 2{1'b0}}, {PORTS{4'b1 << CHANNEL_PRIORITY}}
-  };
+  });
 
   typedef struct packed {
     queue_t queue;
     logic [1:0] index;
   } slot_t;
 
-  // A place in a stored packet. Beat 0 is the header; the trailer comes after the last one.
-  typedef struct packed {
-    slot_t slot;
-    logic [4:0] beat;
-  } cursor_t;
+  // The address of a beat in the router's buffer: its slot, and then four bits. The header is beat 0.
+  typedef logic [15:0] cursor_t;
+
+  // A wide port needs a named type, or Verilator copies it at every tick.
+  typedef beat_t [PORTS-1:0] port_beats_t;
+  typedef credit_t [PORTS-1:0] port_credits_t;
+  typedef cursor_t [PORTS-1:0] port_cursors_t;
+  typedef queue_mask_t [PORTS-1:0] port_wants_t;
+  typedef beat_t [PACKET_BEATS-1:0] packet_t;
 
   typedef struct packed {
     queue_t  queue;
@@ -107,9 +111,31 @@ package torus_pkg;
     return {queue, total[1:0]};
   endfunction
 
+  function automatic cursor_t start_of(queue_t queue, total_t total);
+    return cursor_t'({slot_at(queue, total), 4'd0});
+  endfunction
+
+  // These two are of the packet that a cursor has moved into, and may be just past the end of.
+  function automatic cursor_t start_before(cursor_t cursor);
+    return (cursor - 1'b1) & ~cursor_t'(PACKET_BEATS - 1);
+  endfunction
+
+  function automatic queue_t queue_before(cursor_t cursor);
+    return queue_t'((cursor - 1'b1) / cursor_t'(SLOTS * PACKET_BEATS));
+  endfunction
+
+  function automatic queue_t queue_for(int port, header_t header);
+    return link_queue(port, header.channel);
+  endfunction
+
+  // Where a header from a link belongs. A retry goes over the attempt that is still open.
+  function automatic cursor_t place_for(int port, header_t header, logic open, cursor_t cursor, queue_totals_t tails);
+    return open ? start_before(cursor) : start_of(queue_for(port, header), tails[queue_for(port, header)]);
+  endfunction
+
   // Header and payload fill whole chunks of two beats.
-  function automatic logic [4:0] beats_for(logic [7:0] payload_bytes);
-    logic [8:0] padded = 9'(payload_bytes) + 9'(BEAT_BYTES + 31);
+  function automatic logic [4:0] beats_of(header_t header);
+    logic [8:0] padded = 9'(header.bytes) + 9'(BEAT_BYTES + 31);
     return {padded[8:5], 1'b0};
   endfunction
 

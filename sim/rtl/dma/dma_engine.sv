@@ -57,7 +57,7 @@ module dma_engine
 
   fifo_mask_t unread;
   logic ring_look, fetch, retire, source_look, source_count;
-  fifo_t ring, retire_ring;
+  fifo_t fetch_ring, retire_ring;
   bus_address_t ring_address;
   lane_t ring_lane;
   claim_t source_claim, sink_claim;
@@ -80,7 +80,7 @@ module dma_engine
       .read_valid_o, .read_ready_i, .read_o, .read_done_i, .read_data_i,
       .room_i, .reserve_o, .reserve_lane_o, .fill_o, .fill_lane_o, .fill_header_o,
       .sent_o, .sent_fifo_o, .sent_last_o, .sent_header_o,
-      .unread_i(unread), .ring_look_o(ring_look), .ring_o(ring),
+      .unread_i(unread), .ring_look_o(ring_look), .ring_o(fetch_ring),
       .ring_address_i(ring_address), .ring_lane_i(ring_lane),
       .fetch_o(fetch), .retire_o(retire), .retire_ring_o(retire_ring),
       .counter_look_o(source_look), .claim_o(source_claim), .verdict_i(source_verdict),
@@ -107,7 +107,7 @@ module dma_engine
       .clk_i, .reset_i, .access_valid_i, .access_i, .read_data_o(injection_fifo_data),
       .produce_look_i(reply_look), .produce_ring_i(fifo_t'(offer_header_i.target)), .vacancy_o(reply_vacancy),
       .claim_i(reply_claim), .publish_i(reply_publish), .publish_ring_i(fifo_t'(landed_target)),
-      .unread_o(unread), .consume_look_i(ring_look), .consume_ring_i(ring),
+      .unread_o(unread), .consume_look_i(ring_look), .consume_ring_i(fetch_ring),
       .unread_address_o(ring_address), .unread_lane_o(ring_lane),
       .fetch_i(fetch), .retire_i(retire), .retire_ring_i(retire_ring),
       .room_made_o(injection_room_made)

@@ -12,6 +12,8 @@ module delivery_port
     input queue_mask_t   filling_i,
     input queue_totals_t heads_i,
 
+    output logic  pick_o,  // the packet in that slot will be on offer after this edge
+    output slot_t pick_slot_o,
     output logic  offer_o,
     output slot_t offer_slot_o,
     input  logic  accept_i,
@@ -23,12 +25,24 @@ module delivery_port
     output logic        idle_o
 );
   queue_mask_t offered_q, set_aside_q, ready;
-  queue_t previous_q;
+  queue_t previous_q, previous, picked;
 
   // A packet with another behind it is whole, even though its queue is still filling.
-  assign ready  = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);
+  assign ready = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);
   assign set_aside_o = set_aside_q != '0;
   assign idle_o = !offer_o && ready == '0;
+  assign pick_o = ready != '0 && (!offer_o || accept_i || refuse_i);
+
+  // The turn passes only when a packet is taken, so a full FIFO is shared out fairly.
+  assign previous = offer_o && !refuse_i ? offer_slot_o.queue : previous_q;
+
+  always_comb begin
+    {picked, pick_slot_o} = '0;
+    if (ready != '0) begin
+      picked = next_in_turn(ready, previous);
+      pick_slot_o = slot_at(picked, heads_i[picked]);
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (reset_i) begin
@@ -39,18 +53,11 @@ module delivery_port
       if (room_made_i) set_aside_q <= '0;
       else if (refuse_i) set_aside_q <= set_aside_q | offered_q;
 
-      if (!idle_o && (!offer_o || accept_i || refuse_i)) begin
-        // The turn passes only when a packet is taken, so a full FIFO is shared out fairly.
-        automatic queue_t previous = accept_i ? offer_slot_o.queue : previous_q;
+      if (!offer_o || accept_i || refuse_i) begin
         previous_q <= previous;
-        offer_o <= ready != '0;
-        offered_q <= '0;
-        if (ready != '0) begin
-          automatic queue_t queue = next_in_turn(64'(ready), previous);
-          automatic slot_t  slot = slot_at(queue, heads_i[queue]);
-          offered_q <= queue_bit(queue);
-          offer_slot_o <= slot;
-        end
+        offer_o <= pick_o;
+        offered_q <= queue_mask_t'(pick_o) << picked;
+        if (pick_o) offer_slot_o <= pick_slot_o;
         one_answer_to_an_offer : assert (2'(accept_i) + 2'(refuse_i) == 2'(offer_o));
       end
     end

@@ -14,7 +14,7 @@ module link_replay
     input  port_mask_t valid_i,
     input  port_mask_t first_i,
     input  port_mask_t last_i,
-    input  beat_t [PORTS-1:0] beat_i,
+    input  port_beats_t beat_i,
     output port_mask_t full_o,
 
     input total_t [PORTS-1:0] acknowledged_i,
@@ -22,7 +22,7 @@ module link_replay
 
     output port_mask_t valid_o,
     output port_mask_t first_o,
-    output beat_t [PORTS-1:0] beat_o,
+    output port_beats_t beat_o,
 
     output port_mask_t retried_o,  // for one tick
     output port_mask_t dead_o,     // it has run out of patience, though it goes on trying
@@ -36,19 +36,15 @@ module link_replay
     logic [4:0] beat;
   } place_t;
 
-  typedef struct packed {
-    place_t written;
-    place_t next;  // to be replayed
-    logic [4:0] trailer_at;
-    total_t acknowledged;
-    logic [2:0] waited;
-    logic [7:0] resting;
-    patience_t silence;
-  } link_t;
-
+  place_t written_own[PORTS];
+  place_t next_own[PORTS];  // to be replayed
+  logic [4:0] trailer_at_own[PORTS];
+  total_t acknowledged_own[PORTS];
+  logic [2:0] waited_own[PORTS];
+  logic [7:0] resting_own[PORTS];
+  patience_t silence_own[PORTS];
   beat_t copies_q[PORTS*WINDOW*32];
-  link_t links_q[PORTS];
-  beat_t replayed_q[PORTS];
+  port_beats_t replayed_q;
   port_mask_t behind_q, replays_q, replays_first_q, owed_q;
 
   function automatic logic [9:0] index_of(int port, place_t place);
@@ -76,68 +72,74 @@ module link_replay
 
   always_ff @(posedge clk_i) begin
     automatic port_mask_t unsettled = first_i | last_i | behind_q | owed_q | unsure_i;
-    automatic port_mask_t active = valid_i | unsettled | port_mask_t'({PORTS{reset_i}});
-    {replays_q, replays_first_q, retried_o} <= '0;
+    automatic port_mask_t was_behind = behind_q, behind = behind_q, owed = owed_q, full = full_o;
+    automatic port_mask_t replays = '0, replays_first = '0, retried = '0;
+    automatic place_t fresh = '0, written = '0, oldest = '0, next = '0;
+    automatic total_t news = '0, unanswered = '0;
+    automatic logic waits = 1'b0, probes = 1'b0;
 
-    if (active != '0) begin
+    for (int port = 0; port < PORTS; port++) begin
+      if (valid_i[port]) begin
+        fresh = first_i[port] ? {written_own[port].serial, 5'd0} : written_own[port];
+        copies_q[index_of(port, fresh)] <= beat_i[port];
+        written_own[port] = fresh + 1'b1;
+      end
+    end
+
+    if (unsettled != '0) begin
       for (int port = 0; port < PORTS; port++) begin
-        if (active[port]) begin
-          automatic link_t link = links_q[port];
-          automatic place_t fresh = link.written;  // not in memory until after this edge
+        if (unsettled[port]) begin
+          fresh = written_own[port] - place_t'(valid_i[port]);  // not in memory until after this edge
+          written = last_i[port] ? {fresh.serial + 1'b1, 5'd0} : written_own[port];
+          oldest = {acknowledged_i[port], 5'd0};
+          news = oldest.serial - acknowledged_own[port];
+          unanswered = written.serial - oldest.serial;
 
-          if (valid_i[port]) begin
-            if (first_i[port]) fresh.beat = '0;
-            copies_q[index_of(port, fresh)] <= beat_i[port];
-            link.written = last_i[port] ? {fresh.serial + 1'b1, 5'd0} : fresh + 1'b1;
+          next = behind[port] ? next_own[port] : written;
+          if (behind[port] && first_i[port] && next.serial == fresh.serial) next = fresh;
+          if (news > total_t'(next.serial - acknowledged_own[port])) next = oldest;
+
+          waits = news == '0 && (next.serial != oldest.serial || (unsure_i[port] && written == oldest));
+          waited_own[port] = waits ? waited_own[port] + 1'b1 : '0;
+          if (waited_own[port] == OVERDUE + 1'b1) begin
+            {behind[port], next, waited_own[port]} = {1'b1, oldest, 3'd0};
+            retried[port] = unanswered != '0;
           end
 
-          if (unsettled[port]) begin
-            automatic place_t oldest = {acknowledged_i[port], 5'd0};
-            automatic total_t news = oldest.serial - link.acknowledged;
-            automatic total_t unanswered = link.written.serial - oldest.serial;
-            automatic logic behind = behind_q[port];
-            automatic logic waits;
-
-            if (!behind) link.next = link.written;
-            else if (first_i[port] && link.next.serial == fresh.serial) link.next = fresh;
-            if (news > total_t'(link.next.serial - link.acknowledged)) link.next = oldest;
-            link.acknowledged = oldest.serial;
-
-            waits = news == '0 && (link.next.serial != oldest.serial || (unsure_i[port] && link.written == oldest));
-            link.waited = waits ? link.waited + 1'b1 : '0;
-            if (link.waited == OVERDUE + 1'b1) begin
-              {behind, link.next, link.waited} = {1'b1, oldest, 3'd0};
-              retried_o[port] <= unanswered != '0;
+          if (behind[port]) begin
+            probes = next == written && !was_behind[port];
+            if (next == written && !probes) begin
+              behind[port] = 1'b0;
+            end else if (resting_own[port] != '0 && !probes) begin
+              resting_own[port] -= 1'b1;
+            end else if (next != fresh || probes) begin
+              automatic beat_t beat = probes ? probe_for(oldest.serial) : copies_q[index_of(port, next)];
+              {replays[port], replays_first[port]} = {1'b1, next.beat == '0};
+              replayed_q[port] <= beat;
+              if (next.beat == '0) trailer_at_own[port] = beats_of(beat);
+              if (next.beat == trailer_at_own[port]) next = {next.serial + 1'b1, 5'd0};
+              else if (!probes) next += 1'b1;
+              resting_own[port] = rests_i[port];
             end
-
-            if (behind) begin
-              automatic logic probes = link.next == link.written && !behind_q[port];
-              if (link.next == link.written && !probes) begin
-                behind = 1'b0;
-              end else if (link.resting != '0 && !probes) begin
-                link.resting -= 1'b1;
-              end else if (link.next != fresh || probes) begin
-                automatic header_t beat = probes ? probe_for(oldest.serial) : copies_q[index_of(port, link.next)];
-                {replays_q[port], replays_first_q[port]} <= {1'b1, link.next.beat == '0};
-                replayed_q[port] <= beat;
-                if (link.next.beat == '0) link.trailer_at = beats_for(beat.bytes);
-                if (link.next.beat == link.trailer_at) link.next = {link.next.serial + 1'b1, 5'd0};
-                else if (!probes) link.next += 1'b1;
-                link.resting = rests_i[port];
-              end
-            end
-
-            link.silence = news == '0 && (unanswered != '0 || unsure_i[port]) ? link.silence + 1'b1 : '0;
-            if (link.silence == '1) dead_o[port] <= 1'b1;
-            full_o[port] <= unanswered + total_t'(link.written.beat != '0) >= total_t'(WINDOW);
-            behind_q[port] <= behind;
-            owed_q[port] <= unanswered != '0;
-            only_sent_packets_are_acknowledged : assert (reset_i || unanswered <= total_t'(WINDOW));
           end
-          links_q[port] <= reset_i ? '0 : link;
+
+          silence_own[port] = news == '0 && (unanswered != '0 || unsure_i[port]) ? silence_own[port] + 1'b1 : '0;
+          if (silence_own[port] == '1) dead_o[port] <= 1'b1;
+          {written_own[port], next_own[port], acknowledged_own[port]} = {written, next, oldest.serial};
+          full[port] = unanswered + total_t'(written.beat != '0) >= total_t'(WINDOW);
+          owed[port] = unanswered != '0;
+          only_sent_packets_are_acknowledged : assert (reset_i || unanswered <= total_t'(WINDOW));
         end
       end
     end
-    if (reset_i) {behind_q, replays_q, replays_first_q, owed_q, full_o, retried_o, dead_o} <= '0;
+    {behind_q, owed_q, full_o} <= {behind, owed, full};
+    {replays_q, replays_first_q, retried_o} <= {replays, replays_first, retried};
+
+    if (reset_i) begin
+      {behind_q, replays_q, replays_first_q, owed_q, full_o, retried_o, dead_o} <= '0;
+      for (int port = 0; port < PORTS; port++) begin
+        {written_own[port], acknowledged_own[port], waited_own[port], resting_own[port], silence_own[port]} = '0;
+      end
+    end
   end
 endmodule

@@ -5,12 +5,15 @@ module packet_buffer
   import torus_pkg::*;
 (
     input logic clk_i,
+    input logic dma_clk_i,
 
-    input port_mask_t    admit_i,
-    input port_mask_t    store_i,
+    input port_mask_t    link_valid_i,
     input port_mask_t    link_first_i,
-    input beat_t [PORTS-1:0] link_beat_i,
-    input cursor_t [PORTS-1:0] link_cursor_i,
+    input port_beats_t link_beat_i,
+    input port_mask_t    expected_i,
+    input port_mask_t    open_i,
+    input port_mask_t    in_body_i,
+    input port_cursors_t link_cursor_i,
     input queue_totals_t tails_i,
 
     input logic    inject_i,
@@ -18,54 +21,60 @@ module packet_buffer
     input header_t inject_header_i,
     input beat_t [PAYLOAD_BEATS-1:0] inject_payload_i,
 
-    input  cursor_t [PORTS-1:0] read_cursor_i,
-    output beat_t [PORTS-1:0] read_beat_o,
+    input  port_mask_t reading_i,
+    input  port_cursors_t read_cursor_i,
+    output port_beats_t read_beat_o,
 
-    input  slot_t      offer_slot_i,
+    input  logic       pick_i,
+    input  slot_t      pick_slot_i,
+    input  slot_t      offer_slot_i,  // the one that was last picked
     output header_t    offer_header_o,
     input  logic       unload_i,
     input  logic [3:0] unload_from_i,
-    output beat_t [PACKET_BEATS-1:0] unloaded_o  // from that beat on, in memory's byte order
+    output packet_t unloaded_o  // that packet from that beat on, in memory's byte order
 );
-  beat_t beats_q[QUEUES*SLOTS*PACKET_BEATS];
+  localparam int LINK_BEATS = LINK_QUEUES * SLOTS * PACKET_BEATS;
+
+  beat_t from_links_q[LINK_BEATS];
+  beat_t from_lanes_q[LANES*SLOTS*PACKET_BEATS];
+  
+
+  function automatic beat_t beat_at(cursor_t cursor);
+    return cursor < cursor_t'(LINK_BEATS) ? from_links_q[11'(cursor)] : from_lanes_q[10'(cursor)];
+  endfunction
 
   always_ff @(posedge clk_i) begin
-    if ((admit_i | store_i) != '0) begin
-      for (int port = 0; port < PORTS; port++) begin
-        if (admit_i[port] || store_i[port]) begin
-          automatic cursor_t cursor = link_cursor_i[port];
-          if (link_first_i[port]) cursor.beat = '0;
-          if (admit_i[port]) begin
-            automatic header_t header = link_beat_i[port];
-            automatic queue_t  queue = link_queue(port, header.channel);
-            cursor.slot = slot_at(queue, tails_i[queue]);
-          end
-          beats_q[{cursor.slot, cursor.beat[3:0]}] <= link_beat_i[port];
-        end
-      end
-    end
-
-    if (inject_i) begin
-      automatic queue_t queue = lane_queue(inject_lane_i);
-      automatic slot_t  slot = slot_at(queue, tails_i[queue]);
-      beats_q[{slot, 4'd0}] <= inject_header_i;
-      for (int beat = 1; beat < PACKET_BEATS; beat++) begin
-        beats_q[{slot, 4'(beat)}] <= inject_payload_i[beat-1];
-      end
-    end
-
-    if (unload_i) begin
-      unloaded_o[0] <= unload_from_i == '0 ? reverse_bytes(offer_header_o) :
-          beats_q[{offer_slot_i, unload_from_i}];
-      for (int beat = 1; beat < PACKET_BEATS; beat++) begin
-        unloaded_o[beat] <= beats_q[{offer_slot_i, unload_from_i+4'(beat)}];
+    automatic port_mask_t store = link_valid_i & ~link_first_i & in_body_i | expected_i;
+    automatic cursor_t cursor = '0;
+    for (int port = 0; port < PORTS; port++) begin
+      if (store[port]) begin
+        cursor = link_cursor_i[port];
+        if (expected_i[port]) cursor = place_for(port, link_beat_i[port], open_i[port], cursor, tails_i);
+        from_links_q[11'(cursor)] <= link_beat_i[port];
       end
     end
   end
 
-  assign offer_header_o = beats_q[{offer_slot_i, 4'd0}];
+  always_comb begin
+    read_beat_o = '0;
+    for (int port = 0; port < PORTS; port++) if (reading_i[port]) read_beat_o[port] = beat_at(read_cursor_i[port]);
+  end
 
-  for (genvar port = 0; port < PORTS; port++) begin : g_read
-    assign read_beat_o[port] = beats_q[{read_cursor_i[port].slot, read_cursor_i[port].beat[3:0]}];
+  always_ff @(posedge dma_clk_i) begin
+    automatic cursor_t start = '0;
+    if (inject_i) begin
+      start = start_of(lane_queue(inject_lane_i), tails_i[lane_queue(inject_lane_i)]);
+      from_lanes_q[10'(start)] <= inject_header_i;
+      for (int beat = 1; beat < PACKET_BEATS; beat++) from_lanes_q[{start[9:4], 4'(beat)}] <= inject_payload_i[beat-1];
+    end
+
+    if (pick_i) offer_header_o <= beat_at({4'd0, pick_slot_i, 4'd0});
+
+    if (unload_i) begin
+      unloaded_o[0] <= unload_from_i == '0 ? reverse_bytes(offer_header_o) : beat_at({4'd0, offer_slot_i, unload_from_i});
+      for (int beat = 1; beat < PACKET_BEATS; beat++) begin
+        unloaded_o[beat] <= beat_at({4'd0, offer_slot_i, unload_from_i + 4'(beat)});
+      end
+    end
   end
 endmodule

@@ -12,7 +12,7 @@ module queue_table
     input detour_t detour_i,
 
     input port_mask_t admit_i,
-    input beat_t [PORTS-1:0] link_beat_i,
+    input port_beats_t link_beat_i,
     input logic       inject_i,
     input lane_t      inject_lane_i,
     input header_t    inject_header_i,
@@ -24,8 +24,8 @@ module queue_table
     output queue_totals_t heads_o,
     output queue_totals_t tails_o,
     output queue_mask_t   waiting_o,  // the first packet waits for a link
-    output queue_mask_t [PORTS-1:0] wants_adaptive_o,
-    output queue_mask_t [PORTS-1:0] wants_escape_o,
+    output port_wants_t wants_adaptive_o,
+    output port_wants_t wants_escape_o,
     output queue_mask_t   deliver_o,  // the first packet waits for the DMA engine
     output queue_mask_t   backlog_o,  // the queue holds a packet that is not yet posted
     output queue_mask_t   freed_o,    // for one tick: the queue has freed a slot
@@ -37,12 +37,22 @@ module queue_table
   route_t routes_q[QUEUES*SLOTS];
   detour_row_t detours_q[DETOUR_NODES/8];
   queue_mask_t forward_q;  // the first packet has yet to be read by a link
+  queue_mask_t moving;     // the first packet leaves, or another can be posted
 
   function automatic queue_mask_t queues_of(int source);
     return source == PORTS ? LANE_QUEUES : queue_mask_t'({CHANNELS{1'b1}}) << CHANNELS * source;
   endfunction
 
-  assign idle_o = (sent_i | delivered_i | freed_o | (backlog_o & ~(forward_q | deliver_o))) == '0;
+  // Eight totals at once. The top bit of each is added apart, so that none carries into the next.
+  function automatic logic [31:0] counted_up(logic [31:0] totals, logic [7:0] which);
+    logic [31:0] ones = (32'(which) | 32'(which) << 12) & 32'h000f000f;
+    ones = (ones | ones << 6) & 32'h03030303;
+    ones = (ones | ones << 3) & 32'h11111111;
+    return (totals & 32'h77777777) + ones ^ totals & 32'h88888888;
+  endfunction
+
+  assign moving = sent_i | delivered_i | backlog_o & ~(forward_q | deliver_o);
+  assign idle_o = (moving | freed_o) == '0;
 
   always_ff @(posedge clk_i) begin
     automatic logic [INPUTS-1:0] arriving = {inject_i, admit_i};
@@ -53,22 +63,20 @@ module queue_table
       if (detour_i.load) detours_q[detour_i.row] <= detour_i.outputs;
       {heads_o, tails_o} <= '0;
       {forward_q, deliver_o, backlog_o, freed_o} <= '0;
-    end else if (arriving != '0 || !idle_o) begin
+    end else if (arriving == '0 && moving == '0) begin
+      freed_o <= '0;
+    end else begin
       automatic queue_mask_t forward = forward_q & ~sent_i;
       automatic queue_mask_t deliver = deliver_o & ~delivered_i;
       automatic queue_mask_t freed = (sent_i | delivered_i) & ~(forward | deliver);
       automatic queue_mask_t backlog = backlog_o;
       automatic queue_totals_t heads = heads_o;
       automatic queue_totals_t tails = tails_o;
-      automatic queue_mask_t [PORTS-1:0] wants_adaptive = wants_adaptive_o;
-      automatic queue_mask_t [PORTS-1:0] wants_escape = wants_escape_o;
+      automatic port_wants_t wants_adaptive = wants_adaptive_o;
+      automatic port_wants_t wants_escape = wants_escape_o;
 
-      for (int first = 0; first < QUEUES; first += CHANNELS) begin
-        if (freed[first+:CHANNELS] != '0) begin
-          for (int queue = first; queue < first + CHANNELS; queue++) begin
-            heads[queue] += total_t'(freed[queue]);
-          end
-        end
+      if (freed != '0) begin
+        for (int first = 0; first < QUEUES; first += 8) heads[first+:8] = counted_up(heads[first+:8], freed[first+:8]);
       end
 
       for (int source = 0; source < INPUTS; source++) begin
@@ -99,7 +107,7 @@ module queue_table
 
         unposted = backlog & ~(forward | deliver) & queues_of(source);
         if (unposted != '0) begin
-          automatic queue_t queue = first_set(64'(unposted));
+          automatic queue_t queue = first_set(unposted);
           automatic queue_mask_t own = queue_bit(queue);
           automatic slot_t slot = slot_at(queue, heads[queue]);
           automatic route_t route = slot == new_slot ? new_route : routes_q[slot];

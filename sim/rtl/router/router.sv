@@ -5,6 +5,7 @@ module router
   import torus_pkg::*;
 (
     input logic    clk_i,
+    input logic    dma_clk_i,  // for the ports to the DMA engine and the registers; see `dma_side_idle_o`
     input logic    reset_i,
     input straps_t straps_i,
     input detour_t detour_i,
@@ -12,14 +13,14 @@ module router
 
     input  port_mask_t link_valid_i,
     input  port_mask_t link_first_i,
-    input  beat_t [PORTS-1:0] link_beat_i,
+    input  port_beats_t link_beat_i,
     output port_mask_t credit_valid_o,
-    output credit_t [PORTS-1:0] credit_o,
+    output port_credits_t credit_o,
     output port_mask_t link_valid_o,
     output port_mask_t link_first_o,
-    output beat_t [PORTS-1:0] link_beat_o,
+    output port_beats_t link_beat_o,
     input  port_mask_t credit_valid_i,
-    input  credit_t [PORTS-1:0] credit_i,
+    input  port_credits_t credit_i,
 
     output lane_mask_t room_o,
     input  logic       reserve_i,
@@ -39,7 +40,7 @@ module router
     input  logic       room_made_i,
     input  logic       unload_i,
     input  logic [3:0] unload_from_i,
-    output beat_t [PACKET_BEATS-1:0] unloaded_o,
+    output packet_t unloaded_o,
 
     input  logic        access_valid_i,
     input  access_t     access_i,
@@ -53,59 +54,46 @@ module router
     output port_mask_t retried_o,
     output port_mask_t damaged_o,
     output port_mask_t dead_o,
+    output logic       dma_side_idle_o,
     output logic       idle_o
 );
-  port_mask_t admit, store, restarted, answer, start, busy, window_full, unsure;
+  port_mask_t expected, open, in_body, paused, restarted, answer, start, busy, window_full, unsure;
   port_mask_t fed_valid, fed_first, damaged_packet, damaged_credit;
   queue_mask_t filling, waiting, deliver, backlog, freed, granted, sent, delivered;
-  queue_mask_t [PORTS-1:0] wants_adaptive, wants_escape;
+  port_wants_t wants_adaptive, wants_escape;
   queue_totals_t heads, tails;
-  cursor_t [PORTS-1:0] input_cursor, read_cursor;
-  beat_t [PORTS-1:0] read_beat, fed_beat;
+  port_cursors_t input_cursor, read_cursor;
+  port_beats_t read_beat, fed_beat;
   total_t [PORTS-1:0] received, acknowledged;
   channel_totals_t [PORTS-1:0] tokens;
   grant_t [PORTS-1:0] grant;
   logic inject, injection_idle, queues_idle, delivery_idle, replay_idle;
   lane_t inject_lane;
   header_t inject_header;
-  slot_t offer_slot;
+  logic pick;
+  slot_t pick_slot, offer_slot;
   logic set_aside;
 
   // Packets that wait for a token or for room do not count: only an input can change their lot.
   assign idle_o = (start | busy | restarted | answer | credit_valid_o | damaged_packet) == '0 &&
       injection_idle && queues_idle && delivery_idle && replay_idle;
+  assign dma_side_idle_o = injection_idle && delivery_idle && (delivered | freed & LANE_QUEUES) == '0;
   assign started_o = start;
   assign damaged_o = damaged_packet | damaged_credit;
 
   link_receivers receivers (
       .clk_i, .reset_i, .valid_i(link_valid_i), .first_i(link_first_i), .beat_i(link_beat_i), .tails_i(tails),
-      .admit_o(admit), .store_o(store), .cursor_o(input_cursor), .filling_o(filling), .received_o(received),
+      .expected_o(expected), .open_o(open), .in_body_o(in_body), .cursor_o(input_cursor), .paused_o(paused),
+      .filling_o(filling), .received_o(received),
       .restarted_o(restarted), .answer_o(answer), .damaged_o(damaged_packet)
   );
 
   injection_port injection (
-      .clk_i, .reset_i, .room_o, .reserve_i, .reserve_lane_i, .fill_i, .fill_lane_i, .fill_header_i,
+      .clk_i(dma_clk_i), .reset_i, .room_o, .reserve_i, .reserve_lane_i, .fill_i, .fill_lane_i, .fill_header_i,
       .test_valid_i, .test_lane_i, .test_header_i,
       .freed_i(freed[LINK_QUEUES+:LANES]),
       .inject_o(inject), .inject_lane_o(inject_lane), .inject_header_o(inject_header),
       .idle_o(injection_idle)
-  );
-
-  packet_buffer buffer (
-      .clk_i, .link_first_i, .link_beat_i, .offer_header_o, .unload_i, .unload_from_i, .unloaded_o,
-      .admit_i(admit), .store_i(store), .link_cursor_i(input_cursor), .tails_i(tails),
-      .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
-      .inject_payload_i(fill_payload_i),
-      .read_cursor_i(read_cursor), .read_beat_o(read_beat), .offer_slot_i(offer_slot)
-  );
-
-  queue_table queues (
-      .clk_i, .reset_i, .straps_i, .detour_i, .admit_i(admit), .link_beat_i,
-      .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
-      .granted_i(granted), .sent_i(sent), .delivered_i(delivered),
-      .heads_o(heads), .tails_o(tails), .waiting_o(waiting),
-      .wants_adaptive_o(wants_adaptive), .wants_escape_o(wants_escape),
-      .deliver_o(deliver), .backlog_o(backlog), .freed_o(freed), .idle_o(queues_idle)
   );
 
   switch_allocator allocator (
@@ -126,7 +114,7 @@ module router
   link_senders senders (
       .clk_i, .reset_i, .rests_i(link_rests_i),
       .start_i(start), .grant_i(grant), .heads_i(heads),
-      .input_cursor_i(input_cursor), .input_restarted_i(restarted),
+      .input_cursor_i(input_cursor), .input_paused_i(paused), .input_restarted_i(restarted),
       .read_cursor_o(read_cursor), .read_beat_i(read_beat),
       .busy_o(busy), .sent_o(sent), .valid_o(fed_valid), .first_o(fed_first), .beat_o(fed_beat)
   );
@@ -138,15 +126,34 @@ module router
       .valid_o(link_valid_o), .first_o(link_first_o), .beat_o(link_beat_o), .idle_o(replay_idle)
   );
 
+  queue_table queues (
+      .clk_i, .reset_i, .straps_i, .detour_i, .admit_i(expected & ~open), .link_beat_i,
+      .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
+      .granted_i(granted), .sent_i(sent), .delivered_i(delivered),
+      .heads_o(heads), .tails_o(tails), .waiting_o(waiting),
+      .wants_adaptive_o(wants_adaptive), .wants_escape_o(wants_escape),
+      .deliver_o(deliver), .backlog_o(backlog), .freed_o(freed), .idle_o(queues_idle)
+  );
+
+  packet_buffer buffer (
+      .clk_i, .dma_clk_i, .link_valid_i, .link_first_i, .link_beat_i,
+      .expected_i(expected), .open_i(open), .in_body_i(in_body), .link_cursor_i(input_cursor), .tails_i(tails),
+      .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
+      .inject_payload_i(fill_payload_i),
+      .reading_i(busy | start), .read_cursor_i(read_cursor), .read_beat_o(read_beat),
+      .pick_i(pick), .pick_slot_i(pick_slot), .offer_slot_i(offer_slot),
+      .offer_header_o, .unload_i, .unload_from_i, .unloaded_o
+  );
+
   delivery_port delivery (
-      .clk_i, .reset_i, .offer_o, .accept_i, .refuse_i, .room_made_i,
+      .clk_i(dma_clk_i), .reset_i, .offer_o, .accept_i, .refuse_i, .room_made_i,
       .deliver_i(deliver), .backlog_i(backlog), .filling_i(filling), .heads_i(heads),
-      .offer_slot_o(offer_slot), .set_aside_o(set_aside),
+      .pick_o(pick), .pick_slot_o(pick_slot), .offer_slot_o(offer_slot), .set_aside_o(set_aside),
       .delivered_o(delivered), .idle_o(delivery_idle)
   );
 
   router_probe probe (
-      .clk_i, .access_valid_i, .access_i, .read_data_o,
+      .clk_i(dma_clk_i), .access_valid_i, .access_i, .read_data_o,
       .heads_i(heads), .tails_i(tails), .waiting_i(waiting), .deliver_i(deliver),
       .wants_escape_i(wants_escape), .tokens_i(tokens)
   );

@@ -13,7 +13,7 @@ module router_probe
     input queue_totals_t   tails_i,
     input queue_mask_t     waiting_i,
     input queue_mask_t     deliver_i,
-    input queue_mask_t [PORTS-1:0] wants_escape_i,
+    input port_wants_t wants_escape_i,
     input channel_totals_t [PORTS-1:0] tokens_i
 );
   always_ff @(posedge clk_i) begin

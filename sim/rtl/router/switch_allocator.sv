@@ -9,8 +9,8 @@ module switch_allocator
     input logic bubble_rule_i,
 
     input queue_mask_t     waiting_i,
-    input queue_mask_t [PORTS-1:0] wants_adaptive_i,
-    input queue_mask_t [PORTS-1:0] wants_escape_i,
+    input port_wants_t wants_adaptive_i,
+    input port_wants_t wants_escape_i,
     input port_mask_t      busy_i,
     input channel_totals_t [PORTS-1:0] tokens_i,
 
@@ -52,7 +52,7 @@ module switch_allocator
     eligible = urgent != '0 ? urgent : by_adaptive | by_escape;
 
     choice.found = eligible != '0;
-    choice.grant.queue = next_in_turn(64'(eligible), previous);
+    choice.grant.queue = next_in_turn(eligible, previous);
     choice.grant.channel = by_adaptive[choice.grant.queue] ? roomier : CHANNEL_ESCAPE;
     if (urgent != '0) choice.grant.channel = CHANNEL_PRIORITY;
     return choice;

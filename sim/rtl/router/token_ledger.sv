@@ -10,7 +10,7 @@ module token_ledger
     input logic reset_i,
 
     input  port_mask_t      credit_valid_i,
-    input  credit_t [PORTS-1:0] credit_i,
+    input  port_credits_t credit_i,
     output total_t [PORTS-1:0] acknowledged_o,
     output port_mask_t      unsure_o,   // the last credit failed its check
     output port_mask_t      damaged_o,  // for one tick
@@ -23,7 +23,7 @@ module token_ledger
     input  queue_totals_t heads_i,
     input  total_t [PORTS-1:0] received_i,
     output port_mask_t    credit_valid_o,
-    output credit_t [PORTS-1:0] credit_o
+    output port_credits_t credit_o
 );
   channel_totals_t [PORTS-1:0] freed_q;
 
