@@ -24,7 +24,7 @@ EmulatedProgram::EmulatedProgram(std::vector<std::string> command, const Descrip
 
 EmulatedProgram::~EmulatedProgram() { close(image_file_); }
 
-Program::Needs EmulatedProgram::prepare() {
+Program::Needs EmulatedProgram::prepare(std::uint32_t /*ranks*/) {
   constexpr std::uint64_t mappings_per_rank = 10;
   constexpr std::uint64_t core_and_translated_code = 3 << 20;
   return {core_and_translated_code, ranks_for_one_process(mappings_per_rank)};

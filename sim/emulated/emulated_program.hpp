@@ -17,7 +17,7 @@ class EmulatedProgram : public Program {
   EmulatedProgram(std::vector<std::string> command, const Description& machine, bool profiled);
   ~EmulatedProgram() override;
 
-  Needs prepare() override;
+  Needs prepare(std::uint32_t ranks) override;
   std::unique_ptr<Core> make_core(const Seat& seat) override;
   void gather(Team& team) override;
 

@@ -14,7 +14,7 @@ namespace toroid::sim {
 class HostCore : public KernelCore, CrashSite {
  public:
   /// Of the host's memory, for the stack and firmware of a small program.
-  static constexpr std::uint64_t bytes_per_rank = 64 << 10;
+  static constexpr std::uint64_t bytes_per_rank = 80 << 10;
 
   explicit HostCore(const Seat& seat)
       : KernelCore{seat, std::size_t{seat.machine.stack_kib} << 10} {}

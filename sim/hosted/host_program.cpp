@@ -80,16 +80,18 @@ std::string HostProgram::missing_preload() const {
   return "";
 }
 
-Program::Needs HostProgram::prepare() {
+Program::Needs HostProgram::prepare(std::uint32_t ranks) {
   constexpr std::uint64_t mappings_with_stack = 7;
-  return {file_.bytes().size() + HostCore::bytes_per_rank,
-          ranks_for_one_process(mappings_with_stack)};
+  const std::uint32_t ranks_per_process = ranks_for_one_process(mappings_with_stack);
+  // A debugger cannot follow a job of several processes, so its copies need nothing for one.
+  copied_ = ranks <= ranks_per_process ? file_.bytes() : file_.loaded_bytes();
+  return {copied_.size() + HostCore::bytes_per_rank, ranks_per_process};
 }
 
 Image HostProgram::load_copy() const {
   // The loader shares a file that it has seen, so each copy is a new one. It stays open, under a
   // name that other processes can use, for debuggers.
-  const int copy = copy_to_memory_file(file_.path(), file_.bytes());
+  const int copy = copy_to_memory_file(file_.path(), copied_);
   void* const handle =
       dlopen(fmt::format("/proc/{}/fd/{}", getpid(), copy).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) {

@@ -26,7 +26,7 @@ class HostProgram : public Program {
   /// A sanitizer's library that must be loaded before all others and is not, or "".
   [[nodiscard]] std::string missing_preload() const;
 
-  Needs prepare() override;
+  Needs prepare(std::uint32_t ranks) override;
   std::unique_ptr<Core> make_core(const Seat& seat) override;
 
   [[nodiscard]] const ElfFile& file() const { return file_; }
@@ -37,6 +37,7 @@ class HostProgram : public Program {
 
   std::vector<std::string> command_;
   ElfFile file_;
+  std::span<const char> copied_;
   std::size_t constructor_count_ = 0;
   std::size_t destructor_count_ = 0;
 };

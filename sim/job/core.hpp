@@ -68,6 +68,9 @@ class Core {
     }
   }
 
+  /// A hint that it is about to be attended.
+  virtual void prefetch() const {}
+
   /// From then on, it never runs again.
   void stop_at(Tick when) { stop_ = when; }
 

@@ -82,7 +82,14 @@ class Job final : public Workload {
   }
 
   Outlook act(Tick now) override {
-    crew_.calendar.serve(now, [&](std::uint32_t rank) { by_rank_[rank]->attend(now); });
+    crew_.calendar.serve(now, [&](std::span<const std::uint32_t> ranks) {
+      for (std::size_t turn = 0; turn < ranks.size(); ++turn) {
+        if (turn + 1 < ranks.size()) {
+          by_rank_[ranks[turn + 1]]->prefetch();
+        }
+        by_rank_[ranks[turn]]->attend(now);
+      }
+    });
     return {.next_action = crew_.calendar.next(),
             .must_stop = !crew_.failures.empty() || crew_.faulted || interruption() != 0,
             .has_output = !crew_.printouts.empty()};
@@ -148,7 +155,7 @@ hal::Personality personality_of(const JobPlan& plan, std::uint32_t rank) {
 }
 
 JobResult run_job(const JobPlan& plan, Program& program) {
-  const Program::Needs needs = program.prepare();
+  const Program::Needs needs = program.prepare(plan.ranks);
   require_room_for(plan.shape, plan.ranks, needs.bytes_per_rank);
   const Blueprint blueprint{plan.machine, plan.shape, plan.seed, cores_with_ranks(plan)};
   const TeamPlan members = plan_team(plan.shape.nodes(), plan.threads,

@@ -27,7 +27,7 @@ class Program {
   };
 
   /// Once, before any core is made.
-  virtual Needs prepare() = 0;
+  virtual Needs prepare(std::uint32_t ranks) = 0;
 
   /// From the thread that will run it, and from one thread at a time.
   virtual std::unique_ptr<Core> make_core(const Seat& seat) = 0;

@@ -112,6 +112,14 @@ std::uint64_t ElfFile::image_bytes() const {
   return end;
 }
 
+std::span<const char> ElfFile::loaded_bytes() const {
+  std::uint64_t end = 0;
+  for (const Elf64_Phdr& segment : table<Elf64_Phdr>(header().e_phoff, header().e_phnum)) {
+    end = std::max(end, segment.p_offset + segment.p_filesz);
+  }
+  return bytes().first(std::min<std::size_t>(end, bytes_.size()));
+}
+
 std::uint64_t ElfFile::dynamic_value(std::int64_t tag) const {
   const auto entries = entries_of<Elf64_Dyn>(section_of_type(SHT_DYNAMIC));
   const auto found = std::ranges::find(entries, tag, &Elf64_Dyn::d_tag);

@@ -50,6 +50,9 @@ class ElfFile {
   /// From the load address to the end of the last segment.
   [[nodiscard]] std::uint64_t image_bytes() const;
 
+  /// Without the symbols and debugging information that come after the last segment.
+  [[nodiscard]] std::span<const char> loaded_bytes() const;
+
   /// The value of an entry of the dynamic section, or 0.
   [[nodiscard]] std::uint64_t dynamic_value(std::int64_t tag) const;
   void clear_dynamic_value(std::int64_t tag);

@@ -26,7 +26,7 @@ bool has_sanitizer() { return __sanitizer_start_switch_fiber != nullptr; }
 
 }  // namespace
 
-Fiber::Fiber(std::size_t stack_bytes, std::function<void()> body)
+Fiber::Fiber(std::size_t stack_bytes, std::size_t colour, std::function<void()> body)
     : body_{std::move(body)},
       stack_bytes_{stack_bytes},
       guard_{static_cast<std::byte*>(mmap(nullptr, guard_bytes + stack_bytes, PROT_NONE,
@@ -36,7 +36,10 @@ Fiber::Fiber(std::size_t stack_bytes, std::function<void()> body)
       mprotect(guard_ + guard_bytes, stack_bytes, PROT_READ | PROT_WRITE) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot make a rank's stack");
   }
-  other_side_ = context::make_fcontext(guard_ + guard_bytes + stack_bytes, stack_bytes, enter);
+  // Stacks that all began at the top of a page would compete for a few sets of the host's caches.
+  const std::size_t stagger = colour * 7 % 48 * 64;
+  other_side_ = context::make_fcontext(guard_ + guard_bytes + stack_bytes - stagger,
+                                       stack_bytes - stagger, enter);
 }
 
 Fiber::~Fiber() {

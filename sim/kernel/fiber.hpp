@@ -11,14 +11,21 @@ namespace toroid::sim {
 
 class Fiber {
  public:
-  /// `body` must never return. A fiber is dropped where it stands, as a process is.
-  Fiber(std::size_t stack_bytes, std::function<void()> body);
+  /// `body` must never return. A fiber is dropped where it stands, as a process is. Fibers
+  /// that take turns are quicker with different colours.
+  Fiber(std::size_t stack_bytes, std::size_t colour, std::function<void()> body);
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
   ~Fiber();
 
   /// From outside: runs it until it suspends. Always from the same thread.
   void resume();
+  /// Asks the host for the frames that `resume` will return through.
+  void prefetch() const {
+    for (std::size_t offset = 0; offset < 512; offset += 64) {
+      __builtin_prefetch(static_cast<const char*>(other_side_) + offset);
+    }
+  }
   /// From inside.
   void suspend();
 

@@ -31,7 +31,9 @@ std::string formatted(const char* format, std::va_list arguments) {
 }  // namespace
 
 KernelCore::KernelCore(const Seat& seat, std::size_t fiber_stack_bytes)
-    : Core{seat}, fiber_{fiber_stack_bytes, [this] { run_program(); }}, memory_{seat.machine} {
+    : Core{seat},
+      fiber_{fiber_stack_bytes, seat.personality.rank, [this] { run_program(); }},
+      memory_{seat.machine} {
   registers_.kernel = this;
   slowdown_ = seat.machine.faults.slowdown_of(
       torus::Shape{seat.personality.size}.coordinates_of(seat.node), seat.core);

@@ -20,6 +20,7 @@ class KernelCore : public Core, protected hal::HostKernel {
  public:
   void read_memory(std::uint64_t address, std::span<std::byte> into) final;
   void write_memory(std::uint64_t address, std::span<const std::byte> from) final;
+  void prefetch() const final { fiber_.prefetch(); }
   [[nodiscard]] std::uint64_t peak_firmware_bytes() const final { return memory_.peak(); }
 
  protected:

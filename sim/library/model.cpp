@@ -34,7 +34,7 @@ class FunctionProgram final : public sim::Program {
  public:
   explicit FunctionProgram(const std::function<void()>& on_rank) : on_rank_{on_rank} {}
 
-  Needs prepare() override { return {sim::HostCore::bytes_per_rank}; }
+  Needs prepare(std::uint32_t /*ranks*/) override { return {sim::HostCore::bytes_per_rank}; }
 
   std::unique_ptr<sim::Core> make_core(const sim::Seat& seat) override {
     return std::make_unique<FunctionCore>(seat, on_rank_);

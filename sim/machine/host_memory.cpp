@@ -1,11 +1,13 @@
 #include "machine/host_memory.hpp"
 
 #include <linux/mman.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
+#include <memory>
 
 #include "machine/usage_error.hpp"
 
@@ -24,12 +26,28 @@ void require_host_memory(std::uint64_t bytes, std::string_view what) {
   }
 }
 
+void release_zero_pages(void* object, std::size_t bytes) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (std::align(page, page, object, bytes) == nullptr) {
+    return;
+  }
+  auto* const end = static_cast<char*>(object) + bytes / page * page;
+  auto* run = static_cast<char*>(object);
+  for (char* next = run; next <= end; next += page) {
+    if (next == end || *next != 0 || std::memcmp(next, next + 1, page - 1) != 0) {
+      madvise(run, static_cast<std::size_t>(next - run), MADV_DONTNEED);
+      run = next + page;
+    }
+  }
+}
+
 void use_huge_page_if_left(const void* previous, const void* next) {
   constexpr std::uintptr_t huge_page = 2 << 20;
   const auto page = reinterpret_cast<std::uintptr_t>(previous) / huge_page;
   if (previous != nullptr && page != reinterpret_cast<std::uintptr_t>(next) / huge_page) {
     // It is only a hint, so a refusal does not matter.
-    syscall(SYS_madvise, page * huge_page, huge_page, MADV_COLLAPSE);
+    madvise(reinterpret_cast<void*>(page * huge_page), huge_page,
+            MADV_COLLAPSE);  // NOLINT(performance-no-int-to-ptr)
   }
 }
 

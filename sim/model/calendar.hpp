@@ -37,7 +37,7 @@ class Calendar {
     return std::min(later, served_ + static_cast<std::uint64_t>(std::countr_zero(from_now)));
   }
 
-  /// Calls `act` for each appointment at `now`, in the order of their numbers, so that the order
+  /// Calls `act` with the appointments at `now`, in the order of their numbers, so that the order
   /// owes nothing to which other ticks were served. `now` must not be past `next()`.
   template <typename Act>
   void serve(Tick now, Act act) {
@@ -50,7 +50,7 @@ class Calendar {
     if (due.size() > 1) {
       std::ranges::sort(due);
     }
-    std::ranges::for_each(due, act);
+    act(due);
     due.clear();
     pages_in_use_ &= ~(std::uint64_t{1} << page);
   }

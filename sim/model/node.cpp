@@ -86,11 +86,19 @@ std::uint64_t Node::footprint() {
   return sizeof(Node) + sizeof(Vnode) + sizeof(Vnode__Syms) + bursts_in_flight * sizeof(WriteBurst);
 }
 
+std::span<std::byte> Node::state() { return std::as_writable_bytes(std::span{&state_, 1}); }
+
 void Node::prefetch() const {
   __builtin_prefetch(rtl_.get());
   __builtin_prefetch(&state_);
   prefetch_registers<4096>(state_.TOP);
-  prefetch_registers<512>(state_.TOP__node__DOT__dma);
+  if (ports_in_use_) {
+    prefetch_registers<1536>(state_.TOP__node__DOT__dma);
+    __builtin_prefetch(reads_.array_one().first);
+    __builtin_prefetch(writes_.array_one().first);
+  } else {
+    prefetch_registers<512>(state_.TOP__node__DOT__dma);
+  }
   prefetch_registers<256>(state_.TOP__node__DOT__tree);
 }
 
@@ -195,9 +203,8 @@ void Node::serve_writes(Tick now) {
   }
   if (pins_.write_valid_o != 0 && !writes_.full() && memory_ready()) {
     const Tick due = now + (machine_.memory_latency - 1);
-    WriteBurst burst{{due, pins_.write_address_o, pins_.write_bytes_o, pins_.write_group_o}, {}};
-    std::memcpy(burst.data.data(), pins_.write_data_o.data(), sizeof burst.data);
-    writes_.push_back(burst);
+    writes_.push_back({{due, pins_.write_address_o, pins_.write_bytes_o, pins_.write_group_o},
+                       std::bit_cast<decltype(WriteBurst::data)>(pins_.write_data_o)});
     pins_.write_ready_i = 1;
   }
 }

@@ -63,8 +63,8 @@ class Node {
   /// About how much of the host's memory a node takes.
   static std::uint64_t footprint();
 
-  /// Where the RTL's state begins in the host's memory.
-  [[nodiscard]] const void* state() const { return &state_; }
+  /// Where the RTL's state lies in the host's memory.
+  [[nodiscard]] std::span<std::byte> state();
   void prefetch() const;
 
   /// One clock edge. It consumes `inbox`, and adds any packet delivered to `digest`.
@@ -114,7 +114,7 @@ class Node {
 
   std::unique_ptr<Vnode> rtl_;
   Vnode___024root& pins_;  // those of `rtl_` are references to these
-  const Vnode__Syms& state_;
+  Vnode__Syms& state_;
   bool needs_clock_ = false;
   bool ports_in_use_ = false;
 

@@ -49,7 +49,14 @@ Node& Partition::build(std::uint32_t index) {
   Verilated::threadContextp(context_.get());
   Node& node = site.node.emplace(*context_, machine, shape, id, seed, fittings_.board_of(id),
                                  wiring.cabling_of(id), site.probe);
-  use_huge_page_if_left(std::exchange(last_built_, node.state()), node.state());
+  // Huge pages are quicker, but a large machine has no room for the parts of a node that go unused.
+  constexpr std::uint32_t large_machine = 4096;
+  const std::span state = node.state();
+  if (shape.nodes() < large_machine) {
+    use_huge_page_if_left(std::exchange(last_built_, state.data()), state.data());
+  } else {
+    release_zero_pages(state.data(), state.size());
+  }
   return node;
 }
 

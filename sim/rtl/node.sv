@@ -23,7 +23,7 @@ module node
     output sealed_beat_t [TREE_LINKS-1:0] tree_beat_o,
     output link_mask_t   tree_band_valid_o,
     output sealed_band_t [TREE_LINKS-1:0] tree_band_o,
-    
+
 
     // Torus links, and the side bands that run against them. `first` marks a header.
     input  port_mask_t link_valid_i,

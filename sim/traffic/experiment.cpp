@@ -219,8 +219,10 @@ class TrafficRun final : public Workload {
   }
 
   Outlook act(Tick now) override {
-    share_.sources.serve(now, [&](std::uint32_t node) {
-      board_of(torus::NodeId{node}).try_to_inject(network_.partition(), now);
+    share_.sources.serve(now, [&](std::span<const std::uint32_t> nodes) {
+      for (const std::uint32_t node : nodes) {
+        board_of(torus::NodeId{node}).try_to_inject(network_.partition(), now);
+      }
     });
     return {.next_action = share_.sources.next(),
             .packets_out = static_cast<std::int64_t>(share_.injected - share_.delivered),

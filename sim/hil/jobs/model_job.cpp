@@ -73,8 +73,8 @@ class MixedProgram final : public Program {
       : session_{session}, ranks_{ranks}, simulated_{simulated} {}
 
   /// The links belong to this process, so every rank stays in it.
-  Needs prepare() override {
-    return {simulated_ != nullptr ? simulated_->prepare().bytes_per_rank : 0};
+  Needs prepare(std::uint32_t ranks) override {
+    return {simulated_ != nullptr ? simulated_->prepare(ranks).bytes_per_rank : 0};
   }
 
   std::unique_ptr<Core> make_core(const Seat& seat) override {

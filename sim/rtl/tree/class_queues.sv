@@ -16,8 +16,8 @@ module class_queues
 
     output class_mask_t waiting_o,
     output class_mask_t spreading_o,  // the first beat needs no partners
-    output line_total_t pushed_o[CLASSES],
-    output line_total_t popped_o[CLASSES],
+    output class_totals_t pushed_o,
+    output class_totals_t popped_o,
 
     input  class_t   class_i,
     output command_t command_o,
@@ -64,10 +64,8 @@ module class_queues
 
     if (reset_i) begin
       {waiting_o, spreading_o} <= '0;
-      for (int each = 0; each < CLASSES; each++) begin
-        pushed_o[each] <= '0;
-        popped_o[each] <= '0;
-      end
+      pushed_o <= '0;
+      popped_o <= '0;
     end
   end
 endmodule

@@ -28,7 +28,7 @@ module core_port
 );
   tree_header_t header_q;
   logic [2:0] written_q;
-  logic [9:0] owed_q[CLASSES];
+  logic [9:0] owed_q[CLASSES];  // meaningful only for the classes in `owed_o`
   line_t lines_q[TREE_CHANNELS*FIFO_LINES];
   class_t shared_classes_q[FIFO_LINES];
   class_t last_class_q;
@@ -56,7 +56,7 @@ module core_port
 
     if (!(owes && drops && class_i == beat_i.class_id)) begin
       if (owes) begin
-        owed_q[class_i] <= owed_q[class_i] + 1'b1;
+        owed_q[class_i] <= owed_o[class_i] ? owed_q[class_i] + 1'b1 : 10'd1;
         owed_o[class_i] <= 1'b1;
       end
       if (drops) begin
@@ -87,7 +87,6 @@ module core_port
     if (reset_i) begin
       {header_q, written_q, owed_o, last_class_q, landed_o} <= '0;
       {head_q, tail_q, starts_run_q} <= '0;
-      for (int each = 0; each < CLASSES; each++) owed_q[each] <= '0;
     end
   end
 endmodule

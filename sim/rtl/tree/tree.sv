@@ -38,7 +38,8 @@ module tree
   core_mask_t landed, drained_q, route_event, interrupt_event;
   class_mask_t members[TREE_PORTS], waiting[TREE_PORTS], spreading[TREE_PORTS];
   class_mask_t accepts[GROUPS], owed[GROUPS], routed, may_rise;
-  line_total_t pushed[TREE_PORTS][CLASSES], popped[TREE_PORTS][CLASSES], run[GROUPS][TREE_CHANNELS];
+  class_totals_t pushed[TREE_PORTS], popped[TREE_PORTS];
+  line_total_t run[GROUPS][TREE_CHANNELS];
   class_t first_class[GROUPS][TREE_CHANNELS];
   class_t [GROUPS-1:0] won;
   command_t first_command[TREE_PORTS], core_command[GROUPS];

@@ -61,7 +61,6 @@ module tree_link
   assign has_news = connected_i && (band != told_q || owes_q);
   assign band_valid_o = has_news && waited_q == rest_i;
   assign beat_valid_o = behind ? resting_q == '0 : sends;
-  assign accept_o = sound && sealed_beat_i.beat.serial == received_q;
   assign idle_o = resting_q == '0 && queued_q == acknowledged_q && !has_news && waited_q == '0 &&
       !asks_q && !damaged_o && !retried_o;
 
@@ -73,8 +72,11 @@ module tree_link
   end
 
   always_comb begin
-    sound = 1'b0;
-    if (beat_valid_i) sound = sealed_beat_i.check == beat_check(sealed_beat_i.beat);
+    {sound, accept_o} = '0;
+    if (beat_valid_i) begin
+      sound = sealed_beat_i.check == beat_check(sealed_beat_i.beat);
+      accept_o = sound && sealed_beat_i.beat.serial == received_q;
+    end
   end
 
   always_ff @(posedge clk_i) begin

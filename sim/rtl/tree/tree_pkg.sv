@@ -19,6 +19,7 @@ package tree_pkg;
   typedef logic [GROUPS-1:0] core_mask_t;
   typedef logic [INTERRUPT_CHANNELS-1:0] signals_t;
   typedef logic [6:0] line_total_t;  // wraps, and is wide enough for the deepest queue
+  typedef line_total_t [CLASSES-1:0] class_totals_t;
   typedef logic [3:0] token_total_t;
   typedef logic [4:0] beat_total_t;
 

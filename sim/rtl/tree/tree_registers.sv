@@ -19,8 +19,8 @@ module tree_registers
     output core_mask_t  read_line_o,
 
     input class_mask_t members_i[TREE_PORTS],
-    input line_total_t pushed_i[TREE_PORTS][CLASSES],
-    input line_total_t popped_i[TREE_PORTS][CLASSES],
+    input class_totals_t pushed_i[TREE_PORTS],
+    input class_totals_t popped_i[TREE_PORTS],
     input class_t      first_class_i[GROUPS][TREE_CHANNELS],
     input line_total_t run_i[GROUPS][TREE_CHANNELS],
     input class_mask_t routed_i,
