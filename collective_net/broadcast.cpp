@@ -60,7 +60,7 @@ Progress Broadcast::advance(const Port& port) {
   return stage_ == stage_before && moved_ == moved_before ? Progress::none : Progress::some;
 }
 
-bool Broadcast::send_first(const Port& port) {
+[[gnu::always_inline]] inline bool Broadcast::send_first(const Port& port) {
   const bool listens = !is_root_ || (port.shares_channel() && capacity_ > first_bytes);
   if (is_root_ || port.shares_channel()) {
     if (port.status().room() == 0) {
@@ -80,7 +80,7 @@ bool Broadcast::send_first(const Port& port) {
   return true;
 }
 
-bool Broadcast::receive_first(const Port& port) {
+[[gnu::always_inline]] inline bool Broadcast::receive_first(const Port& port) {
   if (port.status().arrived() == 0) {
     return false;
   }
@@ -97,7 +97,7 @@ bool Broadcast::receive_first(const Port& port) {
   return true;
 }
 
-void Broadcast::send_rest(const Port& port) {
+[[gnu::always_inline]] inline void Broadcast::send_rest(const Port& port) {
   port.set_header(spread);
   const std::uint32_t room = stream(
       buffer_, moved_, std::min(bytes_, limit_), [port] { return port.status().room(); },
@@ -110,7 +110,7 @@ void Broadcast::send_rest(const Port& port) {
   }
 }
 
-void Broadcast::receive_rest(const Port& port) {
+[[gnu::always_inline]] inline void Broadcast::receive_rest(const Port& port) {
   const std::size_t kept = std::min(bytes_, capacity_);
   std::uint32_t arrived = stream(
       buffer_, moved_, std::max(moved_, std::min(kept, limit_)),
