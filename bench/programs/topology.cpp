@@ -79,21 +79,19 @@ double halo(const char* shape, std::string_view order, bool wraps) {
 }
 
 double pair(int other, int bytes) {
-  std::vector<char> buffer(static_cast<std::size_t>(bytes));
   const int rank = rank_in(world);
-  const int peer = rank == 0 ? other : rank == other ? 0 : MPI_PROC_NULL;
-  return seconds_for(10,
-                     [&] {
-                       for (int half = 0; half < 2; ++half) {
-                         if ((rank == 0) == (half == 0)) {
-                           MPI_Send(buffer.data(), bytes, MPI_CHAR, peer, 0, world);
-                         } else {
-                           MPI_Recv(buffer.data(), bytes, MPI_CHAR, peer, 0, world,
-                                    MPI_STATUS_IGNORE);
-                         }
-                       }
-                     }) /
-         2;
+  const bool takes_part = rank == 0 || rank == other;
+  std::vector<char> buffer(static_cast<std::size_t>(takes_part ? bytes : 0));
+  const auto ping_pong = [&] {
+    for (int half = 0; half < 2 && takes_part; ++half) {
+      if ((rank == 0) == (half == 0)) {
+        MPI_Send(buffer.data(), bytes, MPI_CHAR, other - rank, 0, world);
+      } else {
+        MPI_Recv(buffer.data(), bytes, MPI_CHAR, other - rank, 0, world, MPI_STATUS_IGNORE);
+      }
+    }
+  };
+  return seconds_for(bytes < 4096 ? 100 : 2, ping_pong) / 2;
 }
 
 double alltoall(const char* shape, std::string_view axes, int bytes) {

@@ -77,6 +77,12 @@ BOOST_AUTO_TEST_CASE(a_poor_order_becomes_twice_as_quick) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_scattered_job_gains_from_shorter_routes) {
+  const std::string scattered = "--shape 6x4x4 -n 32 --map random";
+  BOOST_TEST(microseconds(scattered, "halo 4x4x2 reorder") <
+             microseconds(scattered, "halo 4x4x2 plain"));
+}
+
 BOOST_AUTO_TEST_CASE(a_good_order_stays_good) {
   BOOST_TEST(microseconds("--shape 4x3x2", "halo 2x3x4 reorder") <
              1.02 * microseconds("--shape 4x3x2", "halo 2x3x4 plain"));

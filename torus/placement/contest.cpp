@@ -16,7 +16,8 @@ constexpr std::array<std::uint64_t, axes + 1> share_of_each_order{0, 6, 3, 1};
 Contest::Contest(const PlacementProblem& given, Workspace& memory)
     : problem{given},
       workspace{memory},
-      loads_{memory.array<std::uint64_t>(given.shape.nodes() * directions.size())} {
+      loads_{memory.array<std::uint64_t>(given.shape.nodes() * directions.size())},
+      lanes_{memory.array<std::uint64_t>(loads_.size())} {
   best_.place_of_task = workspace.array<std::uint32_t>(tasks());
   for (std::uint32_t task = 0; task < tasks(); ++task) {
     best_.place_of_task[task] = task;
@@ -31,12 +32,16 @@ void Contest::enter(std::span<const std::uint32_t> place_of_task) {
   }
 }
 
+std::size_t Contest::link_at(const Coordinates& at, Direction way) const {
+  return index_of(problem.shape.node_at(at)) * directions.size() + index_of(way);
+}
+
 void Contest::load_route(Coordinates at, const Coordinates& to, std::span<const unsigned> order,
                          std::uint64_t weight) {
   for (const unsigned axis : order) {
     while (at[axis] != to[axis]) {
       const Direction way = problem.shape.way_along(axis, at, to);
-      loads_[index_of(problem.shape.node_at(at)) * directions.size() + index_of(way)] += weight;
+      loads_[link_at(at, way)] += weight;
       at = problem.shape.neighbour(at, way);
     }
   }
@@ -44,6 +49,7 @@ void Contest::load_route(Coordinates at, const Coordinates& to, std::span<const 
 
 Burden Contest::burden_of(std::span<const std::uint32_t> place_of_task) {
   std::ranges::fill(loads_, 0);
+  std::ranges::fill(lanes_, 0);
   for (const Flow& flow : problem.flows) {
     const Coordinates& from = problem.places[place_of_task[flow.from]].node;
     const Coordinates& to = problem.places[place_of_task[flow.to]].node;
@@ -54,6 +60,11 @@ Burden Contest::burden_of(std::span<const std::uint32_t> place_of_task) {
       count += from[axis] != to[axis] ? 1U : 0U;
     }
     const auto order = std::span{crossed}.first(count);
+    if (count != 0) {
+      // Whichever way its packets turn, a flow leaves through the queue of its first axis.
+      lanes_[link_at(from, problem.shape.way_along(order[0], from, to))] +=
+          flow.weight * share_of_each_order[1];
+    }
     do {
       load_route(from, to, order, flow.weight * share_of_each_order[count]);
     } while (std::next_permutation(order.begin(), order.end()));
@@ -70,7 +81,7 @@ Burden Contest::burden_of(std::span<const std::uint32_t> place_of_task) {
       load *=
           hierarchy.slowdown_at(hierarchy.boundary_between(at, problem.shape.neighbour(at, way)));
     }
-    burden = {std::max(burden.busiest_link, load), burden.all_links + load};
+    burden = {std::max({burden.busiest_link, load, lanes_[link]}), burden.all_links + load};
   }
   return burden;
 }

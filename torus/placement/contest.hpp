@@ -27,10 +27,11 @@ class Contest {
 
  private:
   [[nodiscard]] Burden burden_of(std::span<const std::uint32_t> place_of_task);
+  [[nodiscard]] std::size_t link_at(const Coordinates& at, Direction way) const;
   void load_route(Coordinates at, const Coordinates& to, std::span<const unsigned> order,
                   std::uint64_t weight);
 
-  std::span<std::uint64_t> loads_;  // by node and direction
+  std::span<std::uint64_t> loads_, lanes_;  // of links and injection queues, by node and direction
   Placement best_{};
 };
 

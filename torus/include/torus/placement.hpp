@@ -50,9 +50,11 @@ struct Placement {
   std::span<std::uint32_t> place_of_task;  ///< Indices into `places`.
   Burden before, after;
 
-  /// Enough to outweigh what the estimate ignores.
+  /// Enough to outweigh what the estimate ignores. Flows that are much shorter block each other
+  /// less.
   [[nodiscard]] bool is_clearly_better() const {
-    return after.busiest_link * 100 < before.busiest_link * 85;
+    return after.busiest_link * 100 < before.busiest_link * 85 ||
+           after.all_links * 100 < before.all_links * 70;
   }
 };
 
