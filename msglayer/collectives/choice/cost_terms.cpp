@@ -107,7 +107,7 @@ CostTerms Measures::on_tree() const {
 }
 
 CostTerms Measures::in_rounds(const Rounds& all) const {
-  const float each = all.volume / all.messages;
+  const float each = all.volume / std::max(all.messages, 1.0F);
   const float offered = is_offered(all.longest) ? all.longest_messages : 0;
   const float combined = all.combines * work;
   return {1,
@@ -218,10 +218,12 @@ CostTerms Measures::all_to_all(Algorithm algorithm) const {
   }
   // The core makes puts while the links work, and the slower of the two sets the pace.
   const float steps = real(footprint.dimensions) + (cores > 1 ? 1.0F : 0.0F);
+  // A put is counted as the bytes that a link carries while it is made.
+  constexpr float direct_put = 120;
+  constexpr float put_of_piece = 400;
+  const float pieces_put = real(footprint.dimensions) * puts + (cores > 1 ? 1.0F : 0.0F);
   const float in_core =
-      members * (algorithm == Algorithm::axes
-                     ? 400 * (real(footprint.dimensions) * puts + (cores > 1 ? 1.0F : 0.0F))
-                     : 120);
+      members * (algorithm == Algorithm::axes ? put_of_piece * pieces_put : direct_put);
   return {steps,
           agreement,
           (steps - 1) * rounds,
