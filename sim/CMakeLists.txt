@@ -41,7 +41,7 @@ add_subdirectory(hil)
 # The command line, less the choice of CPU back end.
 add_library(toroid_cli OBJECT
   cli/hil_command.cpp cli/main.cpp cli/map_command.cpp
-  cli/observation.cpp cli/output_files.cpp cli/progress_line.cpp cli/run_command.cpp cli/stress_command.cpp cli/traffic_command.cpp)
+  cli/observation.cpp cli/output_files.cpp cli/progress_line.cpp cli/report_command.cpp cli/run_command.cpp cli/stress_command.cpp cli/traffic_command.cpp)
 target_link_libraries(toroid_cli
   PRIVATE toroid_hil toroid_host_placement toroid_report toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the option and JSON libraries are slow to optimise.
@@ -57,6 +57,11 @@ add_library(toroid-model SHARED library/model.cpp)
 target_include_directories(toroid-model PUBLIC library/include)
 target_link_libraries(toroid-model PRIVATE toroid_sim toroid_warnings INTERFACE toroid_firmware)
 add_library(Toroid::model ALIAS toroid-model)
+
+# For scripts/try-routing. Its own files come first, and so take the places of those in the libraries.
+add_executable(toroid-trial EXCLUDE_FROM_ALL cli/trial_back_end.cpp model/node.cpp)
+target_link_libraries(toroid-trial PRIVATE
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid_trial_rtl>" toroid_cli toroid_sim toroid_rtl toroid_warnings)
 
 if(TOROID_HAS_EMULATOR)
   add_subdirectory(emulated)

@@ -16,6 +16,7 @@ void add_traffic_command(CLI::App& app, int& status);
 void add_stress_command(CLI::App& app, int& status);
 void add_machine_command(CLI::App& app);
 void add_map_command(CLI::App& app);
+void add_report_command(CLI::App& app);
 void add_hil_command(CLI::App& app, char** argv, int& status);
 void add_cable_command(CLI::App& app, int& status);
 

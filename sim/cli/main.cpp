@@ -81,6 +81,7 @@ int main(int argc, char** argv) {
     toroid::sim::add_traffic_command(app, status);
     toroid::sim::add_stress_command(app, status);
     toroid::sim::add_machine_command(app);
+    toroid::sim::add_report_command(app);
     toroid::sim::add_map_command(app);
     toroid::sim::add_hil_command(app, argv, status);
     toroid::sim::add_cable_command(app, status);

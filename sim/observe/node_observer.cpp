@@ -3,6 +3,7 @@
 #include <Vnode.h>
 
 #include <bit>
+#include <cstddef>
 
 #include "model/node.hpp"
 
@@ -12,7 +13,7 @@ namespace toroid::sim {
 struct NodeObserver::Events {
   std::array<std::uint32_t, hal::header::record.words> header;
   std::array<std::uint8_t, hal::size::ports> slots, channels;
-  std::uint8_t started, injected, lane, offered_slot, refused, refused_fifo;
+  std::uint8_t started, injected, lane, offered_slot, refused, refused_fifo, valid;
 };
 
 namespace {
@@ -44,51 +45,73 @@ GroupObserver& NodeObserver::group(unsigned number) {
   return *group;
 }
 
+// At most edges there is nothing to note, so each kind of thing has one quick test.
 void NodeObserver::note_edge(const Vnode& pins, Tick now) {
-  if (waves_ && now < scope_.span.end) {
+  if (waves_ && now < scope_.span.end) [[unlikely]] {
     waves_->record(pins, now);
   }
-  if (pins.reset_i != 0) {
+  labels_valid = 0;
+  if (pins.reset_i != 0) [[unlikely]] {
     return;
   }
-  const auto events = std::bit_cast<Events>(pins.tap_events_o);
-  if ((pins.register_valid_i & pins.register_write_i) != 0) {
+  if (pins.register_valid_i != 0 && pins.register_write_i != 0) {
     note_register_write(pins, now);
   }
+  if (reinterpret_cast<const std::uint8_t*>(pins.tap_events_o.data())[offsetof(Events, valid)] !=
+      0) {
+    note_events(pins, now);
+  }
+  if (pins.tap_waits_o != waits_) {
+    note_waits(pins.tap_waits_o, now);
+  }
+  if (memory_in_use_ || (pins.read_valid_o | pins.write_valid_o) != 0) {
+    note_memory(pins, now);
+  }
+  if ((pins.tree_beat_valid_o | pins.tap_retried_o) != 0) {
+    note_tree_and_retries(pins, now);
+  }
+}
+
+[[gnu::noinline]] void NodeObserver::note_events(const Vnode& pins, Tick now) {
+  const auto events = std::bit_cast<Events>(pins.tap_events_o);
   if (events.injected != 0) {
     note_injection(pins, events, now);
   }
   labels_valid = events.started;
-  if (events.started != 0) {
-    note_departures(pins, events, now);
-  }
+  note_departures(pins, events, now);
   if (pins.taken_o != 0) {
     note_delivery(pins, stays_[events.offered_slot], now);
   }
-  if (pins.tree_beat_valid_o != 0) {
-    note_tree_beats(pins, now);
+  if (events.refused != 0 && set_aside.unpack(pins.tap_waits_o) != 0) {
+    const unsigned group = events.refused_fifo / hal::size::reception_fifos % hal::size::groups;
+    note_full_fifos(full_groups_ | 1U << group, now);
   }
-  for_each_bit(pins.tap_retried_o, [&](unsigned link) { links_.retries(link, now); });
-  links_.note_waits(stalled.unpack(pins.tap_waits_o), queued.unpack(pins.tap_waits_o), now);
+}
 
-  const unsigned refusing = events.refused_fifo / hal::size::reception_fifos % hal::size::groups;
-  full_groups_ =
-      (full_groups_ | unsigned{events.refused} << refusing) * set_aside.unpack(pins.tap_waits_o);
-  note_full_fifos(full_groups_, now);
+[[gnu::noinline]] void NodeObserver::note_waits(std::uint32_t waits, Tick now) {
+  waits_ = waits;
+  links_.note_waits(stalled.unpack(waits), queued.unpack(waits), now);
+  if (set_aside.unpack(waits) == 0) {
+    note_full_fifos(0, now);
+  }
+}
+
+[[gnu::noinline]] void NodeObserver::note_memory(const Vnode& pins, Tick now) {
   reads_.note_edge(pins.read_ready_i != 0, pins.read_done_i != 0, pins.read_valid_o != 0, now);
   writes_.note_edge(pins.write_ready_i != 0, pins.write_done_i != 0, pins.write_valid_o != 0, now);
+  memory_in_use_ = reads_.in_use() || writes_.in_use();
 }
 
-/// Memory holds the engine up if it leaves a request waiting, or has all that the engine can make.
+/// The quickest memory takes a request at the first edge that it can, and answers at the next.
 void NodeObserver::MemoryPort::note_edge(bool taken, bool answered, bool asking, Tick now) {
   const bool ignored = std::exchange(was_asking, asking) && !taken;
-  in_flight += (taken ? 1U : 0U) - (answered ? 1U : 0U);
-  if (ignored || in_flight == bursts_in_flight) {
+  if (ignored || (in_flight != 0 && !answered)) {
     stalled.add(now, 1);
   }
+  in_flight += (taken ? 1U : 0U) - (answered ? 1U : 0U);
 }
 
-void NodeObserver::note_register_write(const Vnode& pins, Tick now) {
+[[gnu::noinline]] void NodeObserver::note_register_write(const Vnode& pins, Tick now) {
   const std::uint32_t block = hal::address::block.unpack(pins.register_address_i);
   const std::uint32_t unit = hal::address::unit.unpack(pins.register_address_i);
   if (block == hal::block::window) {
@@ -163,7 +186,8 @@ void NodeObserver::note_hop(const Stay& stay, unsigned output, std::uint64_t tic
   }
 }
 
-void NodeObserver::note_tree_beats(const Vnode& pins, Tick now) {
+[[gnu::noinline]] void NodeObserver::note_tree_and_retries(const Vnode& pins, Tick now) {
+  for_each_bit(pins.tap_retried_o, [&](unsigned link) { links_.retries(link, now); });
   const std::uint32_t rests = hal::tree_straps::rests.unpack(pins.tree_straps_i);
   for_each_bit(pins.tree_beat_valid_o, [&](unsigned link) {
     links_.tree_beat_leaves(link, slowdown_in(rests, link), now);
@@ -171,6 +195,7 @@ void NodeObserver::note_tree_beats(const Vnode& pins, Tick now) {
 }
 
 void NodeObserver::note_full_fifos(std::uint32_t groups, Tick now) {
+  full_groups_ = groups;
   full_fifos_.set(groups, now,
                   [&](unsigned number, Tick since) { group(number).fifo_was_full(since, now); });
 }

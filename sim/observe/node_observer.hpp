@@ -36,6 +36,7 @@ class NodeObserver final : public Probe {
   /// One of the DMA engine's two ports to memory.
   struct MemoryPort {
     void note_edge(bool taken, bool answered, bool asking, Tick now);
+    [[nodiscard]] bool in_use() const { return was_asking || in_flight != 0; }
 
     unsigned in_flight = 0;
     bool was_asking = false;
@@ -43,10 +44,13 @@ class NodeObserver final : public Probe {
   };
 
   void note_register_write(const Vnode& pins, Tick now);
+  void note_events(const Vnode& pins, Tick now);
   void note_injection(const Vnode& pins, const Events& events, Tick now);
   void note_departures(const Vnode& pins, const Events& events, Tick now);
   void note_delivery(const Vnode& pins, const Stay& stay, Tick now);
-  void note_tree_beats(const Vnode& pins, Tick now);
+  void note_waits(std::uint32_t waits, Tick now);
+  void note_memory(const Vnode& pins, Tick now);
+  void note_tree_and_retries(const Vnode& pins, Tick now);
   void note_full_fifos(std::uint32_t groups, Tick now);
   void admit(unsigned queue, const Label& label, Tick when);
   void note_hop(const Stay& stay, unsigned output, std::uint64_t ticks_on_link, Tick now);
@@ -61,6 +65,8 @@ class NodeObserver final : public Probe {
   std::uint32_t full_groups_ = 0;
   Levels<hal::size::groups> full_fifos_;
   MemoryPort reads_, writes_;
+  bool memory_in_use_ = false;
+  std::uint32_t waits_ = 0;
   Latencies latencies_;
   EventLog<HopEvent> hops_;
   std::unique_ptr<WaveRecorder> waves_;

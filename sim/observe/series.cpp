@@ -54,7 +54,11 @@ void Series::cover(Tick start, Tick end) {
 }
 
 void Series::recut(const Periods& periods) {
+  if (periods.shift == shift_ && sums.size() <= periods.count) {
+    return;
+  }
   std::vector<std::uint64_t> cut;
+  cut.reserve(sums.size());
   for (std::size_t period = 0; period < sums.size(); ++period) {
     if (sums[period] != 0) {
       add_at(cut, std::min(period << shift_ >> periods.shift, periods.count - 1), sums[period]);

@@ -50,10 +50,10 @@ class Replay {
 
   /// Those that set a node up all come before its first tick.
   void skip_reset() {
-    do {
-      present_inputs(next_edge());
+    while (next_edge() == Tick{0}) {
+      present_inputs(Tick{0});
       edge();
-    } while (next_edge() == Tick{0});
+    }
   }
 
  private:

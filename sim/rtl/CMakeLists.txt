@@ -28,16 +28,16 @@ target_link_libraries(toroid_verilator PUBLIC Threads::Threads)
 # Verilator's own `verilate()` runs at configure time, before the map package exists. The files
 # that Verilator writes vary with its version, so they are compiled as one.
 function(add_verilated name model top)
-  cmake_parse_arguments(PARSE_ARGV 3 "" "" OPTIMISE "SOURCES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 3 "" "" "OPTIMISE;VARIANT" "SOURCES;OPTIONS")
   set(files ${CMAKE_CURRENT_SOURCE_DIR}/verilator.vlt ${map_package} ${_SOURCES})
   set(input --top-module ${top} --assert ${_OPTIONS} ${files})
-  add_custom_target(${model}_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${input} VERBATIM)
-  add_dependencies(${model}_lint rtl_map)
-  if(model STREQUAL top)
-    add_dependencies(rtl_lint ${model}_lint)
+  add_custom_target(${model}${_VARIANT}_lint COMMAND ${VERILATOR_BIN} --lint-only -Wall ${input} VERBATIM)
+  add_dependencies(${model}${_VARIANT}_lint rtl_map)
+  if(model STREQUAL top AND NOT _VARIANT)
+    add_dependencies(rtl_lint ${model}${_VARIANT}_lint)
   endif()
 
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${model})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${model}${_VARIANT})
   add_custom_command(
     OUTPUT ${folder}/all.cpp ${folder}/V${model}.h ${folder}/V${model}__Syms.h
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
@@ -61,6 +61,11 @@ add_verilated(toroid_traced_rtl traced_node node OPTIMISE -O0
   OPTIONS --x-initial fast --trace-fst --trace-structs --trace-max-width 2048 --no-trace-params SOURCES ${node_sources})
 target_sources(toroid_traced_rtl PRIVATE ${VERILATOR_ROOT}/include/verilated_fst_c.cpp)
 target_link_libraries(toroid_traced_rtl PRIVATE ZLIB::ZLIB)
+
+# And one with the routing rule that scripts/try-routing has put in the build folder.
+list(TRANSFORM node_sources REPLACE ".*/routing_pkg.sv" ${PROJECT_BINARY_DIR}/trial/routing_pkg.sv OUTPUT_VARIABLE trial_sources)
+add_verilated(toroid_trial_rtl node node VARIANT _trial OPTIMISE -Og OPTIONS --x-initial fast SOURCES ${trial_sources})
+set_target_properties(toroid_trial_rtl PROPERTIES EXCLUDE_FROM_ALL ON)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS node.sv)
 file(STRINGS node.sv inputs REGEX "^ +input ")

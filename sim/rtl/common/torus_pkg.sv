@@ -72,7 +72,7 @@ package torus_pkg;
 
   // What a router did at the last edge, in whole bytes for an observer in C++.
   typedef struct packed {
-    logic [15:0] padding;
+    logic [7:0] valid;  // if not, it did nothing, and the rest are stale
     logic [7:0] refused_fifo;
     logic [7:0] refused;  // a packet found that reception FIFO full
     slot_t offered_slot;

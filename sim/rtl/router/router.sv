@@ -163,7 +163,8 @@ module router
       .heads_i(heads), .waiting_i(waiting), .granted_i(granted),
       .wants_adaptive_i(wants_adaptive), .wants_escape_i(wants_escape),
       .busy_i(busy), .start_i(start), .grant_i(grant),
-      .offer_slot_i(offer_slot), .offer_header_i(offer_header_o), .refuse_i, .set_aside_i(set_aside),
+      .offer_i(offer_o), .offer_slot_i(offer_slot), .offer_header_i(offer_header_o),
+      .refuse_i, .set_aside_i(set_aside),
       .events_o(tap_events_o), .waits_o(tap_waits_o)
   );
 endmodule

@@ -20,6 +20,7 @@ module router_tap
     input port_mask_t    start_i,
     input grant_t [PORTS-1:0] grant_i,
 
+    input logic    offer_i,
     input slot_t   offer_slot_i,
     input header_t offer_header_i,
     input logic    refuse_i,
@@ -29,23 +30,26 @@ module router_tap
     output tap_waits_t  waits_o
 );
   logic watch_q;
+  queue_mask_t held;
 
-  // Whether packets queue behind the one that an output is sending, then the channels that lack tokens.
-  function automatic logic [CHANNELS:0] waits_at(logic sending, queue_mask_t waiting,
-                                                 queue_mask_t wants_adaptive, queue_mask_t wants_escape);
-    queue_mask_t adapting = waiting & wants_adaptive & ~PRIORITY_QUEUES;
-    queue_mask_t escaping = waiting & wants_escape & ~(adapting & LANE_QUEUES);
-    logic [CHANNELS-1:0] stalled;
-    stalled[CHANNEL_ADAPTIVE_A] = adapting != '0;
-    stalled[CHANNEL_ADAPTIVE_B] = adapting != '0;
-    stalled[CHANNEL_ESCAPE] = (escaping & ~PRIORITY_QUEUES) != '0;
-    stalled[CHANNEL_PRIORITY] = (escaping & PRIORITY_QUEUES) != '0;
-    return sending ? {stalled != '0, CHANNELS'(0)} : {1'b0, stalled};
+  assign held = waiting_i & ~granted_i;
+
+  function automatic logic [CHANNELS-1:0] channels_wanted(queue_mask_t wants_adaptive, queue_mask_t wants_escape);
+    queue_mask_t adapting = wants_adaptive & ~PRIORITY_QUEUES;
+    queue_mask_t escaping = wants_escape & ~(adapting & LANE_QUEUES);
+    logic [CHANNELS-1:0] wanted;
+    wanted[CHANNEL_ADAPTIVE_A] = adapting != '0;
+    wanted[CHANNEL_ADAPTIVE_B] = adapting != '0;
+    wanted[CHANNEL_ESCAPE] = (escaping & ~PRIORITY_QUEUES) != '0;
+    wanted[CHANNEL_PRIORITY] = (escaping & PRIORITY_QUEUES) != '0;
+    return wanted;
   endfunction
 
   always_ff @(posedge clk_i) begin
     watch_q <= watch_i;
-    if (watch_i) begin
+    if (watch_i) events_o.valid <= '0;
+    if (watch_i && {inject_i, start_i, offer_i} != '0) begin
+      events_o.valid <= 8'd1;
       events_o.injected <= 8'(inject_i);
       events_o.lane <= 8'(inject_lane_i);
       if (inject_i) events_o.header <= inject_header_i;
@@ -67,10 +71,12 @@ module router_tap
     waits_o = '0;
     if (watch_q) begin
       waits_o.set_aside = set_aside_i;
-      if (waiting_i != '0) begin
+      if (held != '0) begin
         for (int port = 0; port < PORTS; port++) begin
-          {waits_o.queued[port], waits_o.stalled[port]} = waits_at(
-              busy_i[port] || start_i[port], waiting_i & ~granted_i, wants_adaptive_i[port], wants_escape_i[port]);
+          if ((held & (wants_adaptive_i[port] | wants_escape_i[port])) != '0) begin
+            if (busy_i[port] || start_i[port]) waits_o.queued[port] = 1'b1;
+            else waits_o.stalled[port] = channels_wanted(held & wants_adaptive_i[port], held & wants_escape_i[port]);
+          end
         end
       end
     end

@@ -1,0 +1,167 @@
+#include "report/subject.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "machine/geometry.hpp"
+#include "machine/text_file.hpp"
+#include "machine/usage_error.hpp"
+#include "observe/findings_json.hpp"
+#include "report/tables.hpp"
+#include "traffic/experiment.hpp"
+
+namespace toroid::sim {
+namespace {
+
+using Json = nlohmann::json;
+
+void require(bool holds, const char* complaint) {
+  if (!holds) {
+    throw UsageError("{}", complaint);
+  }
+}
+
+void require_format(const Json& json, int newest) {
+  const Json& format = json.at("format");
+  if (!format.is_number_integer() || format < 1 || format > newest) {
+    throw UsageError("its format is {}, and the newest that this version knows is {}",
+                     format.dump(), newest);
+  }
+}
+
+/// A file that has been edited must not lead a reader past the end of a table.
+void require_sense(const RecordedRun& run) {
+  const Counters& counters = run.counters;
+  const auto on_machine = [&](const auto& each) { return run.shape.contains(each.node); };
+  require(std::ranges::all_of(run.places, on_machine) &&
+              std::ranges::all_of(counters.links, on_machine) &&
+              std::ranges::all_of(counters.tree_links, on_machine) &&
+              std::ranges::all_of(counters.dma, on_machine),
+          "it names a node outside the machine");
+  const auto in_job = [&](torus::Rank rank) { return torus::index_of(rank) < run.places.size(); };
+  require(!run.places.empty() && std::ranges::all_of(counters.traffic, in_job, &Traffic::from) &&
+              std::ranges::all_of(counters.traffic, in_job, &Traffic::to) &&
+              std::ranges::all_of(counters.per_rank, in_job, &RankCounters::rank),
+          "it names a rank that the run did not have");
+  require(run.periods() <= Periods::most, "its periods are too short for its ticks");
+}
+
+RecordedRun run_in(const Json& stats, const std::string& file) {
+  require_format(stats, stats_format);
+  RecordedRun run;
+  run.file = file;
+  run.program = stats.value("program", run.program);
+  run.complaints = stats.value("complaints", run.complaints);
+  run.shape = {parse_size(stats.at("shape").get<std::string>()), !stats.at("mesh").get<bool>()};
+  stats.at("mode").get_to(run.mode);
+  stats.at("status").get_to(run.status);
+  stats.at("ticks").get_to(run.end);
+  stats.at("link_beats").get_to(run.link_beats);
+  stats.at("retransmissions").get_to(run.retransmissions);
+  for (const Json& at : stats.at("places")) {
+    run.places.push_back({{at.at(0), at.at(1), at.at(2)}, at.at(3)});
+  }
+  run.counters = counters_in(stats);
+  require_sense(run);
+  return run;
+}
+
+void add_sweep(Subject& subject, const Json& results, const std::string& prefix) {
+  require_format(results, traffic_format);
+  const Json points = results.value("sweep", Json::array({results}));
+  const Json& first = points.at(0);
+  const std::string traffic =
+      fmt::format("{} on {}{}", first.at("pattern").get<std::string>(),
+                  first.at("shape").get<std::string>(), first.at("mesh") ? " mesh" : "");
+  const std::string name =
+      fmt::format("{}{}, {}", prefix, traffic, first.at("routing").get<std::string>());
+  const std::string load = "offered load, beats per node per tick";
+  Chart latency{"Latency against load", load, "mean latency, ticks", false, true, {{name}}};
+  Chart accepted{
+      "Throughput against load", load, "accepted, beats per node per tick", false, false, {{name}}};
+  double most = 0;
+  for (const Json& point : points) {
+    latency.curves[0].points.push_back({point.at("offered"), point.at("mean_latency_ticks")});
+    accepted.curves[0].points.push_back({point.at("offered"), point.at("accepted")});
+    most = std::max(most, point.at("accepted").get<double>());
+  }
+  std::ranges::sort(latency.curves[0].points);
+  std::ranges::sort(accepted.curves[0].points);
+  const auto [lightest, least] = latency.curves[0].points.front();
+  const double heaviest = latency.curves[0].points.back()[0];
+  std::string remark = fmt::format(
+      "{}: latency is {:.1f} ticks at a load of {:.2f}, and the most that was accepted is {:.2f}.",
+      name, least, lightest, most);
+
+  accepted.curves.push_back({"bound: all that is offered", true, {{0, 0}, {heaviest, heaviest}}});
+  if (const double full = first.value("saturation_load", 0.0); full > 0) {
+    const double floor = first.at("least_latency_ticks");
+    const Curve saturation{
+        fmt::format("bound: busiest links full at {:.2f}", full), true, {}, full};
+    latency.curves.push_back({fmt::format("bound: empty network, {:.1f} ticks", floor),
+                              true,
+                              {{0, floor}, {std::max(heaviest, full), floor}}});
+    latency.curves.push_back(saturation);
+    accepted.curves.push_back(saturation);
+    remark += fmt::format(" Shortest paths fill the busiest links at a load of {:.2f}.", full);
+  }
+  add_chart(subject.charts, latency);
+  add_chart(subject.charts, accepted);
+  subject.remarks.push_back(remark);
+}
+
+void add_json(Subject& subject, std::istream& stream, const std::string& file,
+              const std::string& prefix) {
+  try {
+    const Json json = Json::parse(stream);
+    if (json.contains("sweep") || json.contains("offered")) {
+      add_sweep(subject, json, prefix);
+    } else {
+      subject.runs.push_back(run_in(json, file));
+    }
+  } catch (const Json::parse_error& error) {
+    const bool cut_short = error.byte > std::filesystem::file_size(file);
+    throw UsageError("cannot use {}: {}", file,
+                     cut_short ? fmt::format("it is cut short, after {} bytes", error.byte - 1)
+                               : fmt::format("it is not JSON from byte {} on", error.byte));
+  } catch (const std::exception& error) {
+    throw UsageError("cannot use {}: {}", file, error.what());
+  }
+}
+
+/// Past any byte-order mark.
+bool holds_json(std::istream& stream) {
+  std::string start;
+  stream.width(4);
+  stream >> start;
+  stream.seekg(0);
+  return start.starts_with('{') || start.starts_with("\xef\xbb\xbf{");
+}
+
+}  // namespace
+
+Subject read_subject(const std::vector<std::string>& files) {
+  Subject subject;
+  subject.files = files;
+  for (const std::string& file : files) {
+    const std::string prefix = files.size() > 1 ? file + ": " : "";
+    if (std::ifstream stream{file}; std::filesystem::is_regular_file(file) && holds_json(stream)) {
+      add_json(subject, stream, file, prefix);
+    } else if (!add_tables(subject.charts, read_lines(file, "file"), prefix)) {
+      throw UsageError("cannot use {}: {}", file,
+                       std::filesystem::is_empty(file)
+                           ? "it is empty"
+                           : "it is not from toroid run --stats or toroid traffic --json, and "
+                             "holds no benchmark's table");
+    }
+  }
+  require(subject.runs.empty() || subject.charts.empty(),
+          "a report is of runs, or of sweeps and tables, and not of both");
+  require(subject.runs.size() <= 2, "a report compares at most two runs");
+  return subject;
+}
+
+}  // namespace toroid::sim
