@@ -183,7 +183,9 @@ void by_interrupt() {
   }
   DCMF_Barrier(&half.geometry, counting(finished), match);
   DCMF_CriticalSection_exit(0);
-  compute_for_ticks(30'000);
+  for (int turn = 0; turn < 100 && __atomic_load_n(&finished, __ATOMIC_ACQUIRE) < 3; ++turn) {
+    compute_for_ticks(1000);
+  }
   RANK_CHECK(__atomic_load_n(&finished, __ATOMIC_ACQUIRE) == 3 && holds(data[0], 2) &&
              holds(data[1], 2));
 }
