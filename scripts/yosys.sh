@@ -1,5 +1,5 @@
+#!/usr/bin/env bash
 # What the scripts that run Yosys share. YOSYS may name the program.
-# shellcheck shell=bash
 
 yosys=${YOSYS:-yosys}
 if [[ $("$yosys" -p 'help read_slang' 2>/dev/null) != *--top* ]]; then

@@ -30,6 +30,13 @@ BOOST_AUTO_TEST_CASE(a_failure_gives_the_command_that_repeats_it) {
       refused_saying(shell("rm broken/tests/*; broken/bin/toroid stress"), "built with the tests"));
 }
 
+BOOST_AUTO_TEST_CASE(full_rings_lose_nothing_as_their_indices_wrap) {
+  BOOST_TEST(
+      succeeded(run("--shape 2x1x1 --set firmware.first_index=65530 "
+                    "--set firmware.injection_slots=2 --set firmware.reception_slots=2",
+                    "stress_packets", "1 200")));
+}
+
 BOOST_AUTO_TEST_CASE(the_packet_flood_notices_a_deadlock) {
   const std::string ring = "--shape 8x1x1 --mode vn --set links.x_slowdown=4";
   BOOST_TEST(succeeded(run(ring, "stress_packets", "5 500")));
