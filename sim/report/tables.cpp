@@ -1,5 +1,7 @@
 #include "report/tables.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/algorithm/string.hpp>
 #include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <cmath>
@@ -76,7 +78,7 @@ void add_table(std::vector<Chart>& charts, const std::string& name,
     if (!is_aside) {
       chart = {heading, headings[0], heading, true, !boost::icontains(heading, "MB/s")};
     }
-    chart.curves = {{is_aside ? name + ": " + heading : name}};
+    chart.curves = {{is_aside ? fmt::format("{}: {}", name, heading) : name}};
     for (const Row& row : rows) {
       if (row[column]) {
         chart.curves[0].points.push_back({*row[0], *row[column]});

@@ -71,10 +71,10 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_the_cause) {
            {"true", "it is empty"},
            {"echo hello", "it is not from toroid run --stats"},
            {"echo '{ no'", "it is not JSON"},
-           {"sed 's/\"format\": 2/\"format\": 3/' run.json", "its format is 3"},
+           {R"(sed 's/"format": 2/"format": 3/' run.json)", "its format is 3"},
            {"grep -v '\"ticks\":' run.json", "'ticks' not found"},
-           {"sed 's/\"rank\":1/\"rank\":7/' run.json", "a rank that the run did not have"},
-           {"sed 's/\"2x1x1\"/\"1x1x1\"/' run.json", "a node outside the machine"}}) {
+           {R"(sed 's/"rank":1/"rank":7/' run.json)", "a rank that the run did not have"},
+           {R"(sed 's/"2x1x1"/"1x1x1"/' run.json)", "a node outside the machine"}}) {
     BOOST_TEST(refused_saying(shell(making + " >bad.json; toroid report bad.json -o page.html"),
                               complaint));
   }

@@ -18,13 +18,13 @@ BOOST_AUTO_TEST_CASE(a_random_placement_becomes_nearly_ideal) {
 }
 
 BOOST_AUTO_TEST_CASE(the_matrix_counts_payload_by_rank) {
-  // Eleven turns of 100,000 bytes each way, and a little for offers and requests.
+  // Three turns of 100,000 bytes each way, and a little for offers and requests.
   BOOST_REQUIRE(succeeded(
       run("--shape 2x1x1 --mode dual --stats run.json", "../bench/topology", "pair 3 100000")));
   const Outcome row =
       shell(R"(tr -d ' \n' <run.json | grep -o '"traffic".*' | grep -oP '\[0,3,\K\d+')");
-  BOOST_TEST(std::stod(row.output) >= 1'100'000);
-  BOOST_TEST(std::stod(row.output) < 1'103'000);
+  BOOST_TEST(std::stod(row.output) >= 300'000);
+  BOOST_TEST(std::stod(row.output) < 301'000);
 }
 
 BOOST_AUTO_TEST_CASE(bad_statistics_are_refused) {
