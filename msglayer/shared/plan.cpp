@@ -24,6 +24,14 @@ Box lure_of(const Use& use, const Box& elements) {
   return lure;
 }
 
+/// Most boxes are ruled out by their first axis. An empty one may pass.
+bool may_meet(const Box& a, const Box& b) {
+  const auto overlap = [&](std::size_t axis) {
+    return a[axis].first < b[axis].end && b[axis].first < a[axis].end;
+  };
+  return overlap(0) && overlap(1) && overlap(2);
+}
+
 /// The points and the fixed boxes are all that differ from rank to rank.
 std::size_t boxes_to_tell(std::span<const Use> uses) {
   return 1 + static_cast<std::size_t>(std::ranges::count(uses, true, &Use::is_fixed));
@@ -190,7 +198,7 @@ void Plan::learn_of_others() {
     }
     const Box lure = lure_of(use, near);
     for (std::uint32_t rank = 0; rank < runtime_.everyone.size; ++rank) {
-      if (!(declared[rank * each] & lure).empty() && rank != runtime_.everyone.self) {
+      if (may_meet(declared[rank * each], lure) && rank != runtime_.everyone.self) {
         for (const Box& box : use.touched_for(declared[rank * each])) {
           if (!box.empty()) {
             plan_for(rank, use, box);
