@@ -18,7 +18,7 @@ BOOST_AUTO_TEST_CASE(a_failure_gives_the_command_that_repeats_it) {
              "#include <stdio.h>\nint main(void) { puts(\"a byte differs\"); return 1; }\n");
   BOOST_REQUIRE(succeeded(shell(R"(
     mkdir -p broken/bin broken/tests && cp "$PROGRAMS"/../bin/toroid broken/bin && cd broken/tests
-    toroid-cc ../../wrong.c -o stress_packets
+    ln -s "$PROGRAMS"/../lib ../lib && toroid-cc ../../wrong.c -o stress_packets
     cp stress_packets stress_messages && cp stress_packets every_algorithm)")));
   const Outcome first = shell("broken/bin/toroid stress --seed 7");
   const std::string command = "toroid stress --seed 7 --cases 1 --verbose";
