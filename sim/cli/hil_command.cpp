@@ -135,6 +135,7 @@ void add_hil_command(CLI::App& app, char** argv, int& status) {
   command.add_option("--show", options->show, "Print a log's frames in words")
       ->type_name("LOG")
       ->excludes(bench);
+  command.footer("Example: toroid hil examples/benches/sockets.toml --junit report.xml");
   command.callback([options, argv, &status] {
     if (options->show.empty()) {
       status = run_bench(*options, argv);
@@ -170,6 +171,7 @@ void add_cable_command(CLI::App& app, int& status) {
   command.add_option("--after", cable->mishap_after, "When: after this many bytes from it")
       ->needs(mishap);
 
+  command.footer("Example: toroid cable ./ttyBoard --damage 0.0001 -- toroid-board");
   command.callback([cable, &status] { status = hil::run_cable(*cable); });
 }
 

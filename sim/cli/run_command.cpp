@@ -179,7 +179,7 @@ void add_run_command(CLI::App& app, char** argv, int& status) {
       ->type_name("FILE");
   command.prefix_command();
   command.footer(
-      "The program and its arguments come last, as in:\n  toroid run --shape 4x4x4 ./halo 100");
+      "The program and its arguments come last.\nExample: toroid run --shape 4x4x4 ./halo 100");
   command.callback(
       [options, &command, argv, &status] { status = run(*options, command.remaining(), argv); });
 }

@@ -153,6 +153,7 @@ void add_stress_command(CLI::App& app, int& status) {
       ->check(CLI::Range(1, INT32_MAX))
       ->capture_default_str();
   command.add_flag("--verbose", options->verbose, "Print the `toroid run` command of each case");
+  command.footer("Example: toroid stress --seed 7 --cases 20");
   command.callback([options, &status] { status = stress(*options); });
 }
 

@@ -46,8 +46,8 @@ void use_huge_page_if_left(const void* previous, const void* next) {
   const auto page = reinterpret_cast<std::uintptr_t>(previous) / huge_page;
   if (previous != nullptr && page != reinterpret_cast<std::uintptr_t>(next) / huge_page) {
     // It is only a hint, so a refusal does not matter.
-    madvise(reinterpret_cast<void*>(page * huge_page), huge_page,
-            MADV_COLLAPSE);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    madvise(reinterpret_cast<void*>(page * huge_page), huge_page, MADV_COLLAPSE);
   }
 }
 

@@ -13,7 +13,14 @@ constexpr std::int64_t file_format = 1;
 toml::table read_toml_file(const std::string& path, std::string_view what) {
   try {
     toml::table table = toml::parse(read_text(path, what), path);
+    if (table.empty()) {
+      throw UsageError("the {} {} is empty", what, path);
+    }
     if (const toml::node* format = table.get("format")) {
+      if (!format->is_integer()) {
+        throw UsageError("{}: format must be a whole number, with no quotes",
+                         origin_of(format->source()));
+      }
       if (format->value_exact<std::int64_t>() != file_format) {
         throw UsageError("{}: this version reads only format {}", origin_of(format->source()),
                          file_format);

@@ -1,21 +1,27 @@
 // The only file that sees the host's MPI. It is a library by itself, and is loaded with its symbols
 // kept local, as each rank's program is, so neither MPI can bind to the other.
 #include <mpi.h>
-#include <sched.h>
+#include <sys/prctl.h>
 
 #include <boost/numeric/conversion/cast.hpp>
+#include <chrono>
+#include <thread>
 
 #include "team/transport.hpp"
 
 namespace toroid::sim {
 namespace {
 
-/// MPI's own waits spin, which would starve a partition that shares the core.
+/// MPI's own waits spin for ever, which would starve a partition that shares the core.
 template <typename Poll>
 void wait_for(Poll poll) {
+  using namespace std::chrono_literals;
+  const auto start = std::chrono::steady_clock::now();
   int done = 0;
   for (poll(&done); done == 0; poll(&done)) {
-    sched_yield();
+    if (std::chrono::steady_clock::now() - start > 30us) {
+      std::this_thread::sleep_for(10us);
+    }
   }
 }
 
@@ -58,6 +64,8 @@ class MpiTransport final : public Transport {
 toroid::sim::Transport* toroid_join_hosts() {
   int index = 0;
   int members = 0;
+  // Or a short sleep would be a long one, and send the others to sleep in their turn.
+  prctl(PR_SET_TIMERSLACK, 1000UL);
   MPI_Init(nullptr, nullptr);
   MPI_Comm_rank(MPI_COMM_WORLD, &index);
   MPI_Comm_size(MPI_COMM_WORLD, &members);

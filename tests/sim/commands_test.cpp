@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "support/command.hpp"
 
 using namespace toroid::test;
@@ -38,6 +40,25 @@ BOOST_AUTO_TEST_CASE(idle_skipping_changes_nothing_under_back_pressure) {
       skipping.output);
   BOOST_TEST(json_text(run(options + " --seed 2", "mpi_point_to_point", arguments).output,
                        "digest") != json_text(skipping.output, "digest"));
+}
+
+BOOST_AUTO_TEST_CASE(the_help_of_every_subcommand_has_an_example_of_it) {
+  std::istringstream names{
+      shell(R"(toroid --help | sed -nE '/^Subcommands/,/^$/s/^  ([a-z]*).*/\1/p')").output};
+  unsigned count = 0;
+  for (std::string name; names >> name; ++count) {
+    BOOST_TEST(contains(shell("toroid " + name + " --help | sed -n '/^Example/,$p'").output,
+                        "toroid " + name));
+  }
+  BOOST_TEST(count >= 7U);
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_file_is_not_the_default_machine) {
+  BOOST_TEST(refused_saying(shell("touch none.toml; toroid machine --machine none.toml"),
+                            "none.toml is empty"));
+  write_file("quoted.toml", "format = \"1\"");
+  BOOST_TEST(refused_saying(shell("toroid machine --machine quoted.toml"),
+                            "quoted.toml:1: format must be a whole number"));
 }
 
 BOOST_AUTO_TEST_CASE(ranks_alone_pick_a_compact_shape) {

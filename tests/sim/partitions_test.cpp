@@ -92,8 +92,10 @@ BOOST_AUTO_TEST_CASE(hangs_and_failures_are_reported_alike) {
       failure("-n 2 --set model.stuck_seconds=0.001 \"$PROGRAMS\"/waiting head_to_head"),
       "MPI_Send"));
   BOOST_TEST(failed_saying(failure("-n 4 " + solver + " 1x1x1 8 1"), "rank 0"));
-  BOOST_TEST(failed_saying(failure("--shape 2x2x2 --fault cut=1,1,1,-x@9 " + solver + " 2x2x2 8 1"),
-                           "has not answered"));
+  BOOST_TEST(failed_saying(
+      same_however_cut("run", "--shape 2x2x2 --fault cut=1,1,1,-x@9 " + solver + " 2x2x2 8 1", "",
+                       {other_cuts().front()}),
+      "has not answered"));
   BOOST_TEST(refused_saying(failure("-n 8 ./missing"), "missing"));
   BOOST_TEST(refused_saying(failure("--shape 2x2x2 --stats /dev/full " + solver + " 2x2x2 8 1"),
                             "/dev/full"));
