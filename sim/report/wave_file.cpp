@@ -4,10 +4,13 @@
 #include <fmt/format.h>
 #include <verilated_fst_c.h>
 
+#include <boost/endian/arithmetic.hpp>
 #include <cstring>
 #include <deque>
+#include <fstream>
 #include <node_inputs.hpp>
 
+#include "machine/usage_error.hpp"
 #include "observe/wave_log.hpp"
 
 namespace toroid::sim {
@@ -62,6 +65,24 @@ class Replay {
   bool has_edge_ = false;
 };
 
+/// The FST writer reports no error. A file is a chain of blocks, each a type and then a length, and
+/// the hierarchy is written last.
+bool is_whole_fst(const std::string& path) {
+  std::ifstream file{path, std::ios::binary | std::ios::ate};
+  const std::streamoff size = file.tellg();
+  std::streamoff next = 0;
+  int type = 0;
+  for (boost::endian::big_int64_t length; next < size; next += 1 + length) {
+    type = file.seekg(next).get();
+    if (!file.read(reinterpret_cast<char*>(length.data()), sizeof length) || length <= 0 ||
+        length > size) {
+      return false;
+    }
+  }
+  constexpr std::array hierarchy_types{4, 6, 7};
+  return next == size && std::ranges::count(hierarchy_types, type) != 0;
+}
+
 }  // namespace
 
 void write_waves(const std::string& path, const std::vector<WaveLog>& logs, const Scope& scope) {
@@ -104,6 +125,9 @@ void write_waves(const std::string& path, const std::vector<WaveLog>& logs, cons
     next = now == next ? Tick::never : next;
   }
   file.close();
+  if (!is_whole_fst(path)) {
+    throw UsageError("cannot write all of {}: its disk may be full", path);
+  }
 }
 
 }  // namespace toroid::sim

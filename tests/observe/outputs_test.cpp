@@ -51,6 +51,14 @@ BOOST_AUTO_TEST_CASE(an_interrupted_run_still_writes_them) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(waves_that_find_no_room_are_reported) {
+  const std::string command = "toroid traffic --shape 2x2x2 --load 1 --ticks 6000 --waves w.fst";
+  BOOST_TEST(succeeded(shell(command)));
+  BOOST_TEST(refused_saying(
+      shell("trap '' XFSZ; ulimit -f $(($(stat -c %s w.fst) / 1024 - 1)); " + command),
+      "cannot write all of w.fst"));
+}
+
 BOOST_AUTO_TEST_CASE(waves_show_the_chosen_nodes_over_the_chosen_span) {
   write_file("three.toml", R"(format = 1
 packet = [{from = [0, 0, 0], to = [1, 0, 0], tick = 10}, {from = [0, 0, 0], to = [1, 0, 0], tick = 100},
