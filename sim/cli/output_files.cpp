@@ -30,6 +30,7 @@ bool are_one_file(const fs::path& one, const fs::path& other) {
 void require_writable(const std::vector<std::string>& outputs,
                       const std::vector<std::string>& inputs) {
   std::vector<std::string> taken = inputs;
+  std::erase(taken, "");
   for (const std::string& path : outputs) {
     std::error_code missing;
     const bool is_new = !fs::exists(fs::symlink_status(path, missing));

@@ -58,6 +58,11 @@ std::span<Parcel> Team::swap_with(Word word) {
   std::ranges::for_each(outgoing_, &Parcel::clear);
   for (Parcel& parcel : incoming_) {
     if (const auto heard = pop<Word>(parcel); heard != Word::goes_on) {
+      if (&parcel == &incoming_[index()]) {
+        // Its own error keeps its type, for a caller that expects it.
+        failure_ = std::current_exception();
+        std::rethrow_exception(failure_);
+      }
       const std::string cause{parcel.begin(), parcel.end()};
       failure_ = heard == Word::misused ? std::make_exception_ptr(UsageError{"{}", cause})
                                         : std::make_exception_ptr(std::runtime_error{cause});

@@ -58,8 +58,8 @@ class Team {
   std::uint64_t most(std::uint64_t own);
   bool any(bool own) { return most(own ? 1 : 0) != 0; }
 
-  /// For a member that has failed, in place of its next `swap`. Every member then throws the error
-  /// of the first that failed.
+  /// For a member that has caught `error`, in place of its next `swap`. Every member then throws
+  /// the error of the first that failed.
   [[noreturn]] void give_up(const std::exception& error);
 
  private:
