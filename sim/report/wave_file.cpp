@@ -4,11 +4,11 @@
 #include <fmt/format.h>
 #include <verilated_fst_c.h>
 
-#include <boost/endian/arithmetic.hpp>
+#include <cerrno>
 #include <cstring>
 #include <deque>
-#include <fstream>
 #include <node_inputs.hpp>
+#include <system_error>
 
 #include "machine/usage_error.hpp"
 #include "observe/wave_log.hpp"
@@ -65,22 +65,11 @@ class Replay {
   bool has_edge_ = false;
 };
 
-/// The FST writer reports no error. A file is a chain of blocks, each a type and then a length, and
-/// the hierarchy is written last.
-bool is_whole_fst(const std::string& path) {
-  std::ifstream file{path, std::ios::binary | std::ios::ate};
-  const std::streamoff size = file.tellg();
-  std::streamoff next = 0;
-  int type = 0;
-  for (boost::endian::big_int64_t length; next < size; next += 1 + length) {
-    type = file.seekg(next).get();
-    if (!file.read(reinterpret_cast<char*>(length.data()), sizeof length) || length <= 0 ||
-        length > size) {
-      return false;
-    }
+/// The FST writer reports no error, but a write of its that fails leaves one in errno.
+void require_written(const std::string& path) {
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) {
+    throw UsageError("cannot write all of {}: {}", path, std::generic_category().message(errno));
   }
-  constexpr std::array hierarchy_types{4, 6, 7};
-  return next == size && std::ranges::count(hierarchy_types, type) != 0;
 }
 
 }  // namespace
@@ -102,6 +91,7 @@ void write_waves(const std::string& path, const std::vector<WaveLog>& logs, cons
     replays.back().node().trace(&file, 99);
     replays.back().skip_reset();
   }
+  errno = 0;
   file.open(path.c_str());
 
   const auto step = [&](Tick now) {
@@ -125,9 +115,7 @@ void write_waves(const std::string& path, const std::vector<WaveLog>& logs, cons
     next = now == next ? Tick::never : next;
   }
   file.close();
-  if (!is_whole_fst(path)) {
-    throw UsageError("cannot write all of {}: its disk may be full", path);
-  }
+  require_written(path);
 }
 
 }  // namespace toroid::sim
