@@ -4,10 +4,22 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
 #include "machine/host_memory.hpp"
 
 namespace toroid::sim {
+namespace {
+
+/// A new context or model makes itself that of its thread, and writes a global of Verilator's.
+std::mutex making_models;
+
+std::unique_ptr<VerilatedContext> make_context() {
+  const std::scoped_lock hold{making_models};
+  return std::make_unique<VerilatedContext>();
+}
+
+}  // namespace
 
 Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings)
     : blueprint_{blueprint},
@@ -16,7 +28,7 @@ Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings)
       nodes_per_partition_{(blueprint.shape.nodes() - 1) / team.members() + 1},
       first_{std::min(team.index() * nodes_per_partition_, blueprint.shape.nodes())},
       size_{std::min(nodes_per_partition_, blueprint.shape.nodes() - first_)},
-      context_{std::make_unique<VerilatedContext>()},
+      context_{make_context()},
       sites_(size_),
       awake_{size_} {
   context_->threads(1);
@@ -24,8 +36,7 @@ Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings)
   context_->fatalOnError(false);
 }
 
-// A node signs off with the thread's context, which may be that of a partition that has gone.
-Partition::~Partition() { Verilated::threadContextp(context_.get()); }
+Partition::~Partition() = default;
 
 std::uint64_t Partition::footprint_per_node() { return sizeof(Site) + Node::footprint(); }
 
@@ -46,9 +57,10 @@ Node& Partition::build(std::uint32_t index) {
     site.saboteur = std::make_unique<Saboteur>(machine.faults, shape, wiring, id, seed);
   }
   site.probe = fittings_.probe_of(id);
-  Verilated::threadContextp(context_.get());
+  std::unique_lock hold{making_models};
   Node& node = site.node.emplace(*context_, machine, shape, id, seed, fittings_.board_of(id),
                                  wiring.cabling_of(id), site.probe);
+  hold.unlock();
   // Huge pages are quicker, but a large machine has no room for the parts of a node that go unused.
   constexpr std::uint32_t large_machine = 4096;
   const std::span state = node.state();
@@ -68,7 +80,6 @@ void Partition::clock(Tick now) {
   if (awake_.empty()) {
     return;
   }
-  Verilated::threadContextp(context_.get());
   awake_.move_to(clocking_);
   // Any order gives the same result. This one begins with the nodes that the host's cache still
   // holds.

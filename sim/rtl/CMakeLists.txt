@@ -61,6 +61,11 @@ add_verilated(toroid_traced_rtl traced_node node OPTIMISE -O0
   OPTIONS --x-initial fast --trace-fst --trace-structs --trace-max-width 2048 --no-trace-params SOURCES ${node_sources})
 target_sources(toroid_traced_rtl PRIVATE ${VERILATOR_ROOT}/include/verilated_fst_c.cpp)
 target_link_libraries(toroid_traced_rtl PRIVATE ZLIB::ZLIB)
+# This writer of FST, in later Verilators, brings no LZ4 of its own (Debian: liblz4-dev).
+if(EXISTS ${VERILATOR_ROOT}/include/fstcpp)
+  find_library(TOROID_LZ4 lz4 REQUIRED)
+  target_link_libraries(toroid_traced_rtl PRIVATE ${TOROID_LZ4})
+endif()
 
 # And one with the routing rule that scripts/try-routing has put in the build folder.
 list(TRANSFORM node_sources REPLACE ".*/routing_pkg.sv" ${PROJECT_BINARY_DIR}/trial/routing_pkg.sv OUTPUT_VARIABLE trial_sources)
