@@ -9,13 +9,13 @@ add_subdirectory(rtl)
 
 add_library(toroid_sim STATIC
   hosted/crash_guard.cpp hosted/host_core.cpp hosted/host_program.cpp
+  input/text_file.cpp input/toml_file.cpp
   job/core.cpp job/hangs.cpp job/interruption.cpp job/job.cpp job/placing.cpp job/verdict.cpp
-  kernel/elf_file.cpp kernel/fiber.cpp kernel/host_resources.cpp kernel/kernel_core.cpp
-  kernel/rank_memory.cpp
-  machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/host_memory.cpp
-  machine/map_file.cpp machine/text_file.cpp machine/toml_file.cpp
+  kernel/elf_file.cpp kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
+  machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/map_file.cpp
   model/blueprint.cpp model/detours.cpp model/inspection.cpp model/network.cpp model/node.cpp
   model/partition.cpp model/saboteur.cpp model/wiring.cpp
+  os/host_memory.cpp os/host_resources.cpp
   stress/trial.cpp
   team/hosts.cpp team/launch.cpp team/shared_memory.cpp team/team.cpp
   traffic/bounds.cpp traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)

@@ -8,8 +8,8 @@
 #include "hil/link_log.hpp"
 #include "hil/stand_ins/cable.hpp"
 #include "hil/suite.hpp"
+#include "input/usage_error.hpp"
 #include "kernel/elf_file.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

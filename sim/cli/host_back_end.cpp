@@ -7,7 +7,7 @@
 
 #include "cli/back_end.hpp"
 #include "hosted/host_program.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

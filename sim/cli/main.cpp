@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "team/hosts.hpp"
 
 namespace toroid::sim {

@@ -10,9 +10,9 @@
 
 #include "cli/commands.hpp"
 #include "hal/map/packets.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
 #include "machine/map_file.hpp"
-#include "machine/usage_error.hpp"
 #include "model/tick.hpp"
 #include "observe/findings_json.hpp"
 #include "torus/placement.hpp"

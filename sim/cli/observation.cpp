@@ -7,8 +7,8 @@
 #include <charconv>
 
 #include "cli/output_files.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/usage_error.hpp"
 #include "report/trace_file.hpp"
 #include "report/wave_file.hpp"
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -8,10 +8,10 @@
 #include "cli/commands.hpp"
 #include "cli/observation.hpp"
 #include "cli/progress_line.hpp"
+#include "input/usage_error.hpp"
 #include "job/interruption.hpp"
 #include "job/placing.hpp"
 #include "machine/geometry.hpp"
-#include "machine/usage_error.hpp"
 #include "observe/findings_json.hpp"
 #include "team/hosts.hpp"
 

@@ -10,7 +10,7 @@
 
 #include "cli/commands.hpp"
 #include "hil/lines/child.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "stress/trial.hpp"
 
 namespace toroid::sim {

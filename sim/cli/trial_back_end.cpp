@@ -1,7 +1,7 @@
 // What makes this executable `toroid-trial`, whose routers have another rule. It is quick to build
 // because it leaves out the other models and commands that would need that rule too.
 #include "cli/back_end.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "report/wave_file.hpp"
 
 namespace toroid::sim {

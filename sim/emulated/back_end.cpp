@@ -2,7 +2,7 @@
 #include "cli/back_end.hpp"
 
 #include "emulated/emulated_program.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 

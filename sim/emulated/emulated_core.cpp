@@ -7,7 +7,7 @@
 
 #include "hal/bytes.hpp"
 #include "hal/map/registers.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim::ppc {
 namespace {

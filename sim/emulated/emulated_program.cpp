@@ -5,8 +5,8 @@
 
 #include "emulated/bare_core.hpp"
 #include "emulated/kernel/libc_core.hpp"
-#include "kernel/host_resources.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
+#include "os/host_resources.hpp"
 
 namespace toroid::sim::ppc {
 

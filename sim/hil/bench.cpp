@@ -7,9 +7,9 @@
 
 #include "hal/map/link.hpp"
 #include "hil/lines/serial_port.hpp"
+#include "input/toml_file.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/toml_file.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim::hil {
 namespace {

@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "hil/frame_text.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim::hil {
 namespace {

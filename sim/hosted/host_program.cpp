@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "hosted/host_core.hpp"
-#include "kernel/host_resources.hpp"
-#include "machine/installation.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
+#include "os/host_resources.hpp"
+#include "os/installation.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -4,9 +4,9 @@
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
 
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
 #include "machine/map_file.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 

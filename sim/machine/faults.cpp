@@ -4,9 +4,9 @@
 #include <charconv>
 
 #include "hal/map/packets.hpp"
+#include "input/toml_file.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/toml_file.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <vector>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 

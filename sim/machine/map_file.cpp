@@ -6,9 +6,9 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "input/text_file.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/text_file.hpp"
-#include "machine/usage_error.hpp"
 #include "model/random.hpp"
 
 namespace toroid::sim {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "machine/geometry.hpp"
-#include "machine/host_memory.hpp"
 #include "model/partition.hpp"
+#include "os/host_memory.hpp"
 #include "team/hosts.hpp"
 
 namespace toroid::sim {

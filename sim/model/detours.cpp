@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "hal/map/packets.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <mutex>
 
-#include "machine/host_memory.hpp"
+#include "os/host_memory.hpp"
 
 namespace toroid::sim {
 namespace {

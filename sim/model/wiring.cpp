@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "hal/map/tree.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/usage_error.hpp"
 #include "observe/findings.hpp"
 
 using Json = nlohmann::json;

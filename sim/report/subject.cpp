@@ -6,9 +6,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "input/text_file.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/text_file.hpp"
-#include "machine/usage_error.hpp"
 #include "observe/findings_json.hpp"
 #include "report/tables.hpp"
 #include "traffic/experiment.hpp"

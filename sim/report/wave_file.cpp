@@ -10,7 +10,7 @@
 #include <node_inputs.hpp>
 #include <system_error>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "observe/wave_log.hpp"
 
 namespace toroid::sim {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "hal/algorithms.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/usage_error.hpp"
 #include "model/detours.hpp"
 #include "model/random.hpp"
 #include "model/wiring.hpp"

@@ -6,8 +6,8 @@
 #include <initializer_list>
 #include <memory>
 
-#include "machine/installation.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
+#include "os/installation.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <thread>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "team/hosts.hpp"
 #include "team/shared_memory.hpp"
 

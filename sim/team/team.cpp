@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

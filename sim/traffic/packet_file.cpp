@@ -4,9 +4,9 @@
 #include <boost/algorithm/string.hpp>
 #include <numeric>
 
+#include "input/toml_file.hpp"
+#include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "machine/toml_file.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "support/command.hpp"
 #include "team/launch.hpp"
 

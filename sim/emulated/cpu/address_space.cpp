@@ -7,7 +7,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim::ppc {
 namespace {

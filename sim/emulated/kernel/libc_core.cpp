@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim::ppc {
 namespace {

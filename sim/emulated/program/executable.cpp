@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "emulated/program/byte_order.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim::ppc {
 namespace {

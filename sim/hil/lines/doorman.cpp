@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <random>
 
+#include "input/usage_error.hpp"
 #include "link/socket.hpp"
-#include "machine/usage_error.hpp"
 
 namespace toroid::sim::hil {
 namespace {

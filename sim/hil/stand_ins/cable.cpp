@@ -8,7 +8,7 @@
 
 #include "hil/lines/child.hpp"
 #include "hil/lines/descriptor.hpp"
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 #include "model/random.hpp"
 
 namespace toroid::sim::hil {

@@ -1,10 +1,10 @@
-#include "machine/text_file.hpp"
+#include "input/text_file.hpp"
 
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
 #include <fstream>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 

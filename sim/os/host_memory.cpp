@@ -1,4 +1,4 @@
-#include "machine/host_memory.hpp"
+#include "os/host_memory.hpp"
 
 #include <linux/mman.h>
 #include <sys/mman.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <memory>
 
-#include "machine/usage_error.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 

@@ -1,4 +1,4 @@
-#include "kernel/host_resources.hpp"
+#include "os/host_resources.hpp"
 
 #include <sys/mman.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
-#include "machine/toml_file.hpp"
+#include "input/toml_file.hpp"
 
-#include "machine/text_file.hpp"
-#include "machine/usage_error.hpp"
+#include "input/text_file.hpp"
+#include "input/usage_error.hpp"
 
 namespace toroid::sim {
 namespace {
