@@ -10,11 +10,12 @@ add_subdirectory(rtl)
 add_library(toroid_sim STATIC
   hosted/crash_guard.cpp hosted/host_core.cpp hosted/host_program.cpp
   input/text_file.cpp input/toml_file.cpp
-  job/core.cpp job/hangs.cpp job/interruption.cpp job/job.cpp job/placing.cpp job/verdict.cpp
+  job/core.cpp job/job.cpp job/placing.cpp
+  job/ending/hangs.cpp job/ending/interruption.cpp job/ending/verdict.cpp
   kernel/elf_file.cpp kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
   machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/map_file.cpp
-  model/blueprint.cpp model/detours.cpp model/inspection.cpp model/network.cpp model/node.cpp
-  model/partition.cpp model/saboteur.cpp model/wiring.cpp
+  model/inspection.cpp model/network.cpp model/node/node.cpp model/partition.cpp
+  model/cabling/blueprint.cpp model/cabling/detours.cpp model/cabling/saboteur.cpp model/cabling/wiring.cpp
   os/host_memory.cpp os/host_resources.cpp
   stress/trial.cpp
   team/hosts.cpp team/launch.cpp team/shared_memory.cpp team/team.cpp
@@ -59,7 +60,7 @@ target_link_libraries(toroid-model PRIVATE toroid_sim toroid_warnings INTERFACE 
 add_library(Toroid::model ALIAS toroid-model)
 
 # For scripts/try-routing. Its own files come first, and so take the places of those in the libraries.
-add_executable(toroid-trial EXCLUDE_FROM_ALL cli/trial_back_end.cpp model/node.cpp)
+add_executable(toroid-trial EXCLUDE_FROM_ALL cli/trial_back_end.cpp model/node/node.cpp)
 target_link_libraries(toroid-trial PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid_trial_rtl>" toroid_cli toroid_sim toroid_rtl toroid_warnings)
 

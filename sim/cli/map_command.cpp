@@ -14,7 +14,7 @@
 #include "machine/geometry.hpp"
 #include "machine/map_file.hpp"
 #include "model/tick.hpp"
-#include "observe/findings_json.hpp"
+#include "observe/findings/findings_json.hpp"
 #include "torus/placement.hpp"
 
 namespace toroid::sim {

@@ -9,10 +9,10 @@
 #include "cli/observation.hpp"
 #include "cli/progress_line.hpp"
 #include "input/usage_error.hpp"
-#include "job/interruption.hpp"
+#include "job/ending/interruption.hpp"
 #include "job/placing.hpp"
 #include "machine/geometry.hpp"
-#include "observe/findings_json.hpp"
+#include "observe/findings/findings_json.hpp"
 #include "team/hosts.hpp"
 
 namespace toroid::sim {

@@ -7,7 +7,7 @@
 #include "cli/observation.hpp"
 #include "cli/progress_line.hpp"
 #include "input/usage_error.hpp"
-#include "job/interruption.hpp"
+#include "job/ending/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "team/hosts.hpp"
 #include "traffic/bounds.hpp"

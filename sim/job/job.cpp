@@ -4,8 +4,8 @@
 #include <deque>
 #include <mutex>
 
-#include "job/interruption.hpp"
-#include "job/verdict.hpp"
+#include "job/ending/interruption.hpp"
+#include "job/ending/verdict.hpp"
 #include "observe/observatory.hpp"
 #include "team/launch.hpp"
 

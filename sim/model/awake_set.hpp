@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/wires.hpp"
+#include "model/cabling/wires.hpp"
 
 namespace toroid::sim {
 

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "model/awake_set.hpp"
-#include "model/blueprint.hpp"
-#include "model/node.hpp"
-#include "model/saboteur.hpp"
+#include "model/cabling/blueprint.hpp"
+#include "model/cabling/saboteur.hpp"
+#include "model/node/node.hpp"
 #include "model/tally.hpp"
 #include "team/team.hpp"
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "observe/node_observer.hpp"
+#include "observe/node/node_observer.hpp"
 #include "observe/rank_observer.hpp"
 #include "team/team.hpp"
 

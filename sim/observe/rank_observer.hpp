@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hal/kernel_types.hpp"
-#include "observe/findings.hpp"
+#include "observe/findings/findings.hpp"
 #include "observe/scope.hpp"
 
 namespace toroid::sim {

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "machine/geometry.hpp"
-#include "observe/findings_json.hpp"
+#include "observe/findings/findings_json.hpp"
 #include "report/verdict.hpp"
 
 namespace toroid::sim {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "observe/counters.hpp"
+#include "observe/findings/counters.hpp"
 
 namespace toroid::sim {
 

@@ -9,7 +9,7 @@
 #include "input/text_file.hpp"
 #include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "observe/findings_json.hpp"
+#include "observe/findings/findings_json.hpp"
 #include "report/tables.hpp"
 #include "traffic/experiment.hpp"
 

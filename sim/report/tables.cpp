@@ -6,8 +6,8 @@
 #include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <cmath>
 
+#include "model/cabling/wires.hpp"
 #include "model/tick.hpp"
-#include "model/wires.hpp"
 
 namespace toroid::sim {
 namespace {

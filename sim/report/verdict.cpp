@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "machine/geometry.hpp"
-#include "model/wires.hpp"
+#include "model/cabling/wires.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "input/usage_error.hpp"
-#include "observe/wave_log.hpp"
+#include "observe/node/wave_log.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "observe/findings.hpp"
+#include "observe/findings/findings.hpp"
 #include "observe/scope.hpp"
 
 namespace toroid::sim {

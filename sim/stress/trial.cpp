@@ -7,9 +7,8 @@
 #include "hal/algorithms.hpp"
 #include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
-#include "model/detours.hpp"
+#include "model/cabling/detours.hpp"
 #include "model/random.hpp"
-#include "model/wiring.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -8,7 +8,7 @@
 #include <deque>
 #include <numeric>
 
-#include "job/interruption.hpp"
+#include "job/ending/interruption.hpp"
 #include "machine/geometry.hpp"
 #include "model/calendar.hpp"
 #include "observe/observatory.hpp"

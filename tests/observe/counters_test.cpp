@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "observe/findings.hpp"
+#include "observe/findings/findings.hpp"
 #include "support/command.hpp"
 
 using namespace toroid;

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "machine/geometry.hpp"
-#include "model/node.hpp"
+#include "model/node/node.hpp"
 
 using namespace toroid;
 using namespace toroid::sim;

@@ -8,7 +8,7 @@
 #include <functional>
 
 #include "hal/bytes.hpp"
-#include "model/node.hpp"
+#include "model/node/node.hpp"
 
 using namespace toroid;
 using namespace toroid::sim;
