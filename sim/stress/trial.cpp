@@ -8,6 +8,7 @@
 #include "input/usage_error.hpp"
 #include "machine/geometry.hpp"
 #include "model/cabling/detours.hpp"
+#include "model/cabling/wiring.hpp"
 #include "model/random.hpp"
 
 namespace toroid::sim {
