@@ -6,7 +6,7 @@ set(bare ${CMAKE_CURRENT_SOURCE_DIR}/../ppc450/bare)
 if(CMAKE_CROSSCOMPILING)
   add_kernel(link channel.cpp core_end.cpp frame.cpp
     board/start.S board/device_access.cpp board/kernel.cpp board/port.cpp
-    ${bare}/heap.cpp ${bare}/library.cpp ${bare}/text.cpp)
+    ${bare}/heap.cpp ${bare}/library.cpp ${bare}/memory.cpp ${bare}/text.cpp)
   target_include_directories(toroid-link PRIVATE . include ${bare})
   return()
 endif()

@@ -15,6 +15,6 @@ endfunction()
 
 add_kernel(libc libc/kernel.cpp libc/unmapping.cpp)
 add_library(Toroid::libc ALIAS toroid-libc)
-add_kernel(bare bare/start.S bare/heap.cpp bare/kernel.cpp bare/library.cpp bare/text.cpp)
+add_kernel(bare bare/start.S bare/heap.cpp bare/kernel.cpp bare/library.cpp bare/memory.cpp bare/text.cpp)
 set_source_files_properties(bare/text.cpp PROPERTIES COMPILE_OPTIONS -Os)
 configure_file(bare/image.ld ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/toroid-bare.ld COPYONLY)

@@ -4,8 +4,8 @@
 
 #include "device_access.hpp"
 #include "hal/hal.hpp"
-#include "heap.hpp"
 #include "image.hpp"
+#include "memory.hpp"
 #include "port.hpp"
 #include "text.hpp"
 
@@ -18,7 +18,6 @@ enum Vector : unsigned { external = 4, decrementer = 10, data_tlb_error = 13 };
 
 constinit link::CoreEnd end;
 InterruptHandler interrupt_handler = nullptr;
-Heap heap;
 
 /// Sole use of the link, for one expression.
 class Turn {
@@ -34,9 +33,11 @@ class Turn {
   std::uint32_t state_ = 0;
 };
 
+Turn take_turn() { return {}; }
+
 void let_link_run() { __asm__ volatile("wrteei 1" : : : "memory"); }
 
-/// It has a turn.
+/// The caller has a turn.
 void deliver_interrupts() {
   while (end.interrupt_raised() && interrupt_handler != nullptr) {
     interrupt_deferred = interrupts_masked;
@@ -74,7 +75,7 @@ extern "C" [[noreturn]] void toroid_board_start() {
 
   const auto first = (reinterpret_cast<std::uintptr_t>(toroid_zeroes_end) | 0xfff) + 1;
   // NOLINTBEGIN(performance-no-int-to-ptr)
-  heap.give(reinterpret_cast<void*>(first), BOARD_RAM_END - BOARD_STACK_BYTES - first);
+  set_heap(reinterpret_cast<void*>(first), BOARD_RAM_END - BOARD_STACK_BYTES - first);
   end.declare(toroid_image, BOARD_RAM_END - reinterpret_cast<std::uintptr_t>(toroid_image));
   // NOLINTEND(performance-no-int-to-ptr)
 
@@ -82,7 +83,8 @@ extern "C" [[noreturn]] void toroid_board_start() {
   const int argc = split_arguments(end.arguments(), argv.data());
   let_link_run();
   const int status = run_program(argc, argv.data());
-  Turn { } -> exit(status); }
+  take_turn()->exit(status);
+}
 
 extern "C" void toroid_board_trap(link::Trap& trap, unsigned vector, std::uint32_t data_address) {
   if (vector == external || vector == decrementer) {
@@ -101,25 +103,6 @@ extern "C" void toroid_board_trap(link::Trap& trap, unsigned vector, std::uint32
 
 const Personality& personality() { return end.personality(); }
 
-void* allocate(std::size_t bytes) {
-  const InterruptMask mask;
-  void* const memory = heap.take(bytes);
-  if (memory == nullptr) {
-    hal::abort_job(1, "out of memory: the firmware needs %zu bytes more of the board's RAM", bytes);
-  }
-  return __builtin_memset(memory, 0, bytes);
-}
-
-void release(void* memory, std::size_t bytes) {
-  const InterruptMask mask;
-  heap.give(memory, bytes);
-}
-
-// All of the image's RAM is declared from the start.
-void pin(const void* /*memory*/, std::size_t /*bytes*/) {}
-void unpin(const void* /*memory*/, std::size_t /*bytes*/) {}
-void set_unmap_handler(UnmapHandler /*handler*/) {}
-
 void set_interrupt_handler(InterruptHandler handler) { interrupt_handler = handler; }
 
 void take_interrupts() {
@@ -133,15 +116,15 @@ void take_interrupts() {
   }
 }
 
-void wait_for_event(const Waiting& note) {
-  Turn { } -> wait_for_event(note); }
-void polled_in_vain(const Waiting& /*note*/) {
-  Turn { } -> polled_in_vain(cycles); }
+void wait_for_event(const Waiting& note) { take_turn()->wait_for_event(note); }
+void polled_in_vain(const Waiting& /*note*/) { take_turn()->polled_in_vain(cycles); }
 
 void log(const char* format, std::va_list arguments) {
-  Turn { } -> print(Text{format, arguments}.view()); }
+  take_turn()->print(Text{format, arguments}.view());
+}
 
 void abort_job(int status, const char* format, std::va_list arguments) {
-  Turn { } -> abort_job(status, Text{format, arguments}.view()); }
+  take_turn()->abort_job(status, Text{format, arguments}.view());
+}
 
 }  // namespace toroid::hal::kernel

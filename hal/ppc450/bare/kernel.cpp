@@ -2,8 +2,8 @@
 #include "hal/kernel.hpp"
 
 #include "hal/hal.hpp"
-#include "heap.hpp"
 #include "image.hpp"
+#include "memory.hpp"
 #include "text.hpp"
 
 namespace toroid::hal::kernel {
@@ -11,7 +11,6 @@ namespace {
 
 const abi::BootBlock* boot_block = nullptr;
 InterruptHandler interrupt_handler = nullptr;
-Heap heap;
 
 template <typename Value>
 void post(abi::Mailbox box, Value value) {
@@ -37,7 +36,7 @@ Pointer at(std::uint32_t address) {
 extern "C" [[noreturn]] void toroid_bare_start(const abi::BootBlock& boot) {
   clear_zeroes();
   boot_block = &boot;
-  heap.give(at<void*>(boot.heap_start), boot.heap_end - boot.heap_start);
+  set_heap(at<void*>(boot.heap_start), boot.heap_end - boot.heap_start);
   post(abi::Mailbox::exit, run_program(static_cast<int>(boot.argc), at<char**>(boot.argv)));
   halt();
 }
@@ -55,26 +54,6 @@ extern "C" bool toroid_bare_interrupt() {
 }
 
 const Personality& personality() { return boot_block->personality; }
-
-void* allocate(std::size_t bytes) {
-  const InterruptMask mask;
-  void* const memory = heap.take(bytes);
-  if (memory == nullptr) {
-    hal::abort_job(1, "out of memory: the firmware needs %zu bytes more of a heap of %u", bytes,
-                   boot_block->heap_end - boot_block->heap_start);
-  }
-  return __builtin_memset(memory, 0, bytes);
-}
-
-void release(void* memory, std::size_t bytes) {
-  const InterruptMask mask;
-  heap.give(memory, bytes);
-}
-
-// All of RAM is always in the DMA engine's reach.
-void pin(const void* /*memory*/, std::size_t /*bytes*/) {}
-void unpin(const void* /*memory*/, std::size_t /*bytes*/) {}
-void set_unmap_handler(UnmapHandler /*handler*/) {}
 
 void set_interrupt_handler(InterruptHandler handler) {
   const InterruptMask mask;
