@@ -42,7 +42,7 @@ else()
   find_package(MPI QUIET COMPONENTS CXX)
 endif()
 
-include(cmake/Targets.cmake)
+include(cmake/targets/Targets.cmake)
 
 add_subdirectory(hal)
 add_subdirectory(torus)

@@ -8,9 +8,9 @@ target_include_directories(toroid_ppc450_abi INTERFACE ppc450/abi)
 target_link_libraries(toroid_ppc450_abi INTERFACE toroid_map)
 
 if(NOT CMAKE_CROSSCOMPILING)
-  add_executable(toroid-map tools/print_map.cpp)
-  target_link_libraries(toroid-map PRIVATE toroid_map toroid_warnings CLI11::CLI11 fmt::fmt)
-  target_compile_options(toroid-map PRIVATE -O0)
+  add_executable(toroid-registers tools/print_registers.cpp)
+  target_link_libraries(toroid-registers PRIVATE toroid_map toroid_warnings CLI11::CLI11 fmt::fmt)
+  target_compile_options(toroid-registers PRIVATE -O0)
 endif()
 
 add_subdirectory(${TOROID_BACK_END})

@@ -1,4 +1,5 @@
 add_subdirectory(hosted/runtime)
+add_subdirectory(wrappers)
 
 # The same objects go into the commands and into a shared library, at no cost in speed.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -9,14 +10,14 @@ add_subdirectory(rtl)
 
 add_library(toroid_sim STATIC
   hosted/crash_guard.cpp hosted/host_core.cpp hosted/host_program.cpp
-  input/text_file.cpp input/toml_file.cpp
+  input/elf_file.cpp input/text_file.cpp input/toml_file.cpp
   job/core.cpp job/job.cpp job/placing.cpp
   job/ending/hangs.cpp job/ending/interruption.cpp job/ending/verdict.cpp
-  kernel/elf_file.cpp kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
+  kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
   machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/map_file.cpp
   model/inspection.cpp model/network.cpp model/node/node.cpp model/partition.cpp
   model/cabling/blueprint.cpp model/cabling/detours.cpp model/cabling/saboteur.cpp model/cabling/wiring.cpp
-  os/host_memory.cpp os/host_resources.cpp
+  os/child.cpp os/host_memory.cpp os/host_resources.cpp
   stress/trial.cpp
   team/hosts.cpp team/launch.cpp team/shared_memory.cpp team/team.cpp
   traffic/bounds.cpp traffic/experiment.cpp traffic/packet_file.cpp traffic/patterns.cpp)
@@ -41,8 +42,10 @@ add_subdirectory(hil)
 
 # The command line, less the choice of CPU back end.
 add_library(toroid_cli OBJECT
-  cli/hil_command.cpp cli/main.cpp cli/map_command.cpp
-  cli/observation.cpp cli/output_files.cpp cli/progress_line.cpp cli/report_command.cpp cli/run_command.cpp cli/stress_command.cpp cli/traffic_command.cpp)
+  cli/main.cpp cli/output_files.cpp cli/progress_line.cpp
+  cli/commands/hil.cpp cli/commands/machine.cpp cli/commands/map.cpp cli/commands/report.cpp cli/commands/run.cpp
+  cli/commands/stress.cpp cli/commands/traffic.cpp
+  cli/options/network.cpp cli/options/observation.cpp)
 target_link_libraries(toroid_cli
   PRIVATE toroid_hil toroid_host_placement toroid_report toroid_sim toroid_warnings CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the option and JSON libraries are slow to optimise.

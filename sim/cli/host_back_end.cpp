@@ -2,25 +2,22 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <system_error>
 
 #include "cli/back_end.hpp"
 #include "hosted/host_program.hpp"
 #include "input/usage_error.hpp"
+#include "os/installation.hpp"
 
 namespace toroid::sim {
 namespace {
 
-constexpr const char* own_path = "/proc/self/exe";
-
 [[noreturn]] void hand_to_emulator(const Launch& launch) {
-  const auto emulator = std::filesystem::read_symlink(own_path).replace_filename("toroid-ppc450");
+  const auto emulator = command_folder() / "toroid-ppc450";
   execv(emulator.c_str(), launch.argv);
   throw UsageError(
       "cannot run {}: it is for PowerPC, and {} does not start ({}); building that needs Unicorn "
-      "and "
-      "the cross compiler",
+      "and the cross compiler",
       launch.command.at(0), emulator.string(), std::generic_category().message(errno));
 }
 
@@ -34,7 +31,7 @@ constexpr const char* own_path = "/proc/self/exe";
   }
   setenv("LD_PRELOAD", fmt::format("{} {}", library, preloads).c_str(), 1);
   // NOLINTEND(concurrency-mt-unsafe)
-  execv(own_path, argv);
+  execv("/proc/self/exe", argv);
   throw std::system_error(errno, std::generic_category(), "cannot start again with " + library);
 }
 

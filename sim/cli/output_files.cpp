@@ -25,19 +25,28 @@ bool are_one_file(const fs::path& one, const fs::path& other) {
                                         fs::weakly_canonical(fs::absolute(other), missing);
 }
 
+void try_opening(const std::string& path) {
+  std::error_code missing;
+  // The reader of a pipe would take this for the end.
+  if (fs::is_fifo(path, missing)) {
+    return;
+  }
+  const bool is_new = !fs::exists(fs::symlink_status(path, missing));
+  require_good(std::ofstream{path, std::ios::app}, path);
+  if (is_new) {
+    fs::remove(path);
+  }
+}
+
 }  // namespace
 
-void require_writable(const std::vector<std::string>& outputs,
-                      const std::vector<std::string>& inputs) {
-  std::vector<std::string> taken = inputs;
-  std::erase(taken, "");
+void require_writable(std::vector<std::string> outputs, std::vector<std::string> inputs) {
+  std::error_code missing;
+  std::erase(outputs, "");
+  std::vector<std::string> taken = std::move(inputs);
+  std::erase_if(taken, [&](const std::string& input) { return !fs::exists(input, missing); });
   for (const std::string& path : outputs) {
-    std::error_code missing;
-    const bool is_new = !fs::exists(fs::symlink_status(path, missing));
-    require_good(std::ofstream{path, std::ios::app}, path);
-    if (is_new) {
-      fs::remove(path);
-    }
+    try_opening(path);
     for (const std::string& other : taken) {
       if (are_one_file(path, other)) {
         throw UsageError("cannot write {}: it would overwrite {}", path, other);

@@ -8,9 +8,9 @@
 
 namespace toroid::sim {
 
-/// For before the work begins. It changes no file, and sees that no two paths name the same one.
-void require_writable(const std::vector<std::string>& outputs,
-                      const std::vector<std::string>& inputs);
+/// For before the work begins. It changes no file, and sees that no output is also an input or
+/// another output. Empty paths, and inputs that name no file, are passed over.
+void require_writable(std::vector<std::string> outputs, std::vector<std::string> inputs);
 
 void write_file(const std::string& path, const std::function<void(std::ostream&)>& write);
 void write_file(const std::string& path, const std::string& text);

@@ -2,7 +2,7 @@
 // because it leaves out the other models and commands that would need that rule too.
 #include "cli/back_end.hpp"
 #include "input/usage_error.hpp"
-#include "report/wave_file.hpp"
+#include "report/files/wave_file.hpp"
 
 namespace toroid::sim {
 namespace {

@@ -20,12 +20,6 @@ BareCore::BareCore(const Seat& seat, const Load& load) : EmulatedCore{seat, load
   cpu().set_general(3, hal::abi::boot_block_address);
 }
 
-void BareCore::run_program() {
-  for (;;) {
-    step();
-  }
-}
-
 void BareCore::end_slice() {
   begin_slice();
   take_external_interrupt();

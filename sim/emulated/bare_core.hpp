@@ -11,7 +11,6 @@ class BareCore final : public EmulatedCore {
   BareCore(const Seat& seat, const Load& load);
 
  private:
-  void run_program() override;
   void end_slice() override;
   bool carry_out(Instruction instruction) override;
   void store_device(std::uint32_t address, std::uint32_t value) override;

@@ -95,6 +95,12 @@ hal::abi::BootBlock EmulatedCore::write_boot_block(Extent heap) {
   return block;
 }
 
+void EmulatedCore::run_program() {
+  for (;;) {
+    step();
+  }
+}
+
 void EmulatedCore::step() {
   switch (cpu_.run()) {
     case Cpu::Stop::budget_spent:

@@ -71,6 +71,7 @@ class EmulatedCore : public KernelCore, protected Bus {
   [[nodiscard]] AddressSpace& space() { return space_; }
 
  private:
+  void run_program() final;
   void* take_memory(std::size_t bytes) final;
   void give_back_memory(void* memory, std::size_t bytes) final;
   bool copy_for_dma(Access access, std::uint64_t address, void* to, const void* from,

@@ -1,7 +1,7 @@
 add_library(toroid_hil STATIC
   bench.cpp frame_text.cpp junit.cpp link_log.cpp suite.cpp
   jobs/board_job.cpp jobs/model_job.cpp jobs/remote_rank.cpp jobs/switchboard.cpp
-  lines/child.cpp lines/doorman.cpp lines/live_lines.cpp lines/serial_port.cpp
+  lines/doorman.cpp lines/live_lines.cpp lines/serial_port.cpp
   stand_ins/cable.cpp)
 target_link_libraries(toroid_hil
   PUBLIC toroid_sim toroid_link_protocol

@@ -9,7 +9,9 @@
 #include "hil/lines/serial_port.hpp"
 #include "input/toml_file.hpp"
 #include "input/usage_error.hpp"
+#include "job/placing.hpp"
 #include "machine/geometry.hpp"
+#include "os/installation.hpp"
 
 namespace toroid::sim::hil {
 namespace {
@@ -74,10 +76,11 @@ std::vector<std::string> words_at(const toml::table& table, std::string_view key
 
 /// Gives the line of the file to an error that a parser of options has worded.
 template <typename Parse>
-auto parsed(const toml::node& node, std::string_view key, Parse parse) {
-  const std::string text = text_of(node, key);
+std::string checked_text(const toml::node& node, std::string_view key, Parse parse) {
+  std::string text = text_of(node, key);
   try {
-    return parse(text);
+    parse(text);
+    return text;
   } catch (const UsageError& error) {
     refuse(node, "{}", error.what());
   }
@@ -103,6 +106,7 @@ class Reader {
   explicit Reader(const std::string& path)
       : path_{path}, file_{read_toml_file(path, "bench file")} {
     bench_.folder = fs::absolute(path).parent_path();
+    bench_.files.push_back(path);
   }
 
   Bench read(const std::vector<std::string>& chosen_cases) {
@@ -130,21 +134,21 @@ class Reader {
 
  private:
   void read_machine() {
-    JobPlan& plan = bench_.plan;
     const toml::node* const machine = file_.get("machine");
-    const std::string name = machine != nullptr ? text_of(*machine, "machine") : "bgp";
-    const fs::path beside = bench_.folder / name;
-    plan.machine = describe_machine(fs::is_regular_file(beside) ? beside.string() : name,
-                                    words_at(file_, "set"));
-    plan.shape.size = parsed(required(file_, "shape", "a bench"), "shape", parse_size);
+    std::string name = machine != nullptr ? text_of(*machine, "machine") : "bgp";
+    if (fs::is_regular_file(bench_.folder / name)) {
+      name = bench_.folder / name;
+    }
+    bench_.files.push_back(name);
+    Placing placing;
+    placing.shape = checked_text(required(file_, "shape", "a bench"), "shape", parse_size);
     if (const toml::node* mesh = file_.get("mesh")) {
-      plan.shape.wraps = !truth_of(*mesh, "mesh");
+      placing.mesh = truth_of(*mesh, "mesh");
     }
     if (const toml::node* mode = file_.get("mode")) {
-      plan.ranks_per_node = parsed(*mode, "mode", parse_mode);
+      placing.mode = checked_text(*mode, "mode", parse_mode);
     }
-    plan.ranks = plan.shape.nodes() * plan.ranks_per_node;
-    plan.seed = 1;
+    bench_.plan = plan_job(describe_machine(name, words_at(file_, "set")), placing, 1);
   }
 
   void read_timeouts() {
@@ -215,7 +219,7 @@ class Reader {
     if (uses_own_ && uses_suite_) {
       throw UsageError("{}: some ranks have a program, so all need one; see [simulated]", path_);
     }
-    std::ifstream list{own_folder().parent_path() / "lib/conformance/cases.txt"};
+    std::ifstream list{library_path("conformance/cases.txt")};
     const std::vector<std::string> suite{std::istream_iterator<std::string>{list}, {}};
     std::vector<std::string>& cases = bench_.cases;
     cases = chosen.empty() ? words_at(file_, "cases") : chosen;
@@ -244,10 +248,10 @@ class Reader {
       if (!fs::is_regular_file(path)) {
         refuse(*node, "there is no program {}", path.string());
       }
-      return path;
+      return bench_.files.emplace_back(path);
     }
     uses_suite_ = true;
-    const fs::path path = own_folder().parent_path() / "lib" / of_suite;
+    const fs::path path = library_path(of_suite);
     if (!fs::is_regular_file(path)) {
       throw UsageError("{} has not been built: it needs the tests{}", path.string(),
                        bench_.for_powerpc ? " and the cross compiler" : "");
@@ -295,7 +299,5 @@ std::string Remote::name() const {
 Bench read_bench(const std::string& path, const std::vector<std::string>& chosen_cases) {
   return Reader{path}.read(chosen_cases);
 }
-
-fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 }  // namespace toroid::sim::hil

@@ -1,23 +1,18 @@
 // A bench: a machine, and which of its parts are real. docs/hil.md describes the file.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "job/job.hpp"
+#include "os/child.hpp"
 
 namespace toroid::sim::hil {
 
-using Milliseconds = std::chrono::milliseconds;
-
 /// As in "0.5 s".
 std::string seconds_text(Milliseconds span);
-
-/// A program and its arguments. No shell reads them.
-using Command = std::vector<std::string>;
 
 /// A board on a serial line. Any command may be empty.
 struct Device {
@@ -46,7 +41,8 @@ struct Timeouts {
 struct Bench {
   std::filesystem::path folder;  ///< Commands run in it, and paths start from it.
   JobPlan plan;
-  std::vector<Remote> remotes;  ///< In the order of their lines. The network board is last.
+  std::vector<std::string> files;  ///< Itself, and the machine file and programs that it names.
+  std::vector<Remote> remotes;     ///< In the order of their lines. The network board is last.
   bool for_powerpc = false;
   std::string simulated_program;   ///< Empty if every rank is remote.
   Command launch;                  ///< Starts a process. If it is empty, the user does.
@@ -59,8 +55,5 @@ struct Bench {
 
 /// `chosen_cases`, if there are any, replace the file's. Throws UsageError.
 Bench read_bench(const std::string& path, const std::vector<std::string>& chosen_cases);
-
-/// Where this command and those built with it are.
-std::filesystem::path own_folder();
 
 }  // namespace toroid::sim::hil

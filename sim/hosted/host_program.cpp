@@ -58,7 +58,8 @@ HostProgram::HostProgram(std::vector<std::string> command)
   if ((file_.dynamic_value(DT_FLAGS_1) & DF_1_PIE) != 0) {
     if (file_.has_thread_local_data()) {
       throw UsageError(
-          "cannot run {}: it has thread-local variables, so mpicc or mpicxx itself must link it",
+          "cannot run {}: it has thread-local variables, so mpicc or mpicxx itself must link it; "
+          "give them to CMake as its compilers",
           file_.path());
     }
     file_.clear_dynamic_value(DT_FLAGS_1);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "hal/host.hpp"
+#include "input/elf_file.hpp"
 #include "job/job.hpp"
-#include "kernel/elf_file.hpp"
 
 namespace toroid::sim {
 

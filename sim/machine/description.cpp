@@ -195,8 +195,10 @@ std::string with_name_quoted(const std::string& assignment, Description& machine
   const std::string key = boost::to_lower_copy(boost::trim_copy(assignment.substr(0, equals)));
   const std::vector<Setting> settings = settings_of(machine);
   const auto setting = std::ranges::find(settings, key, &Setting::key);
-  if (equals == std::string::npos || setting == settings.end() ||
-      !std::holds_alternative<Choice>(setting->field)) {
+  const bool takes_name =
+      setting != settings.end() && (std::holds_alternative<Choice>(setting->field) ||
+                                    std::holds_alternative<Text>(setting->field));
+  if (equals == std::string::npos || !takes_name) {
     return assignment;
   }
   return fmt::format("{}='{}'", key,

@@ -1,11 +1,11 @@
 #include "machine/faults.hpp"
 
 #include <boost/algorithm/string.hpp>
-#include <charconv>
 
 #include "hal/map/packets.hpp"
 #include "input/toml_file.hpp"
 #include "input/usage_error.hpp"
+#include "input/words.hpp"
 #include "machine/geometry.hpp"
 
 namespace toroid::sim {
@@ -16,20 +16,13 @@ constexpr std::uint32_t most_jitter = 15;
 constexpr std::uint32_t most_slowdown = 1000;
 constexpr std::size_t most_faults = 10'000;
 
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts;
-  boost::split(parts, text, [&](char character) { return character == separator; });
-  std::ranges::for_each(parts, [](std::string& part) { boost::trim(part); });
-  return parts;
-}
-
 /// Reads one fault. Its errors give the form that was wanted.
 class Spec {
  public:
   Spec(const std::string& text, std::string origin) : text_{text}, origin_{std::move(origin)} {}
 
   void add_to(Faults& faults) {
-    const std::vector<std::string> halves = parts_of(text_, '=', 2, 2);
+    const std::vector<std::string> halves = parts_of(text_, "=", 2, 2);
     const std::string kind = boost::to_lower_copy(halves[0]);
     if (kind == "corrupt" || kind == "drop") {
       form_ = kind + "=P, with P from 0 to 1";
@@ -42,7 +35,7 @@ class Spec {
     } else if (kind == "stop") {
       form_ = "stop=X,Y,Z[@TICK]";
       const auto [place, start] = timed(halves[1]);
-      faults.stops.push_back({node_in(parts_of(place, ',', 3, 3)), start});
+      faults.stops.push_back({node_in(parts_of(place, ",", 3, 3)), start});
     } else if (kind == "slow") {
       faults.slowdowns.push_back(slowdown_in(halves[1]));
     } else {
@@ -53,7 +46,7 @@ class Spec {
  private:
   /// Splits off an optional "@TICK".
   [[nodiscard]] std::pair<std::string, Tick> timed(const std::string& text) const {
-    const std::vector<std::string> parts = parts_of(text, '@', 1, 2);
+    const std::vector<std::string> parts = parts_of(text, "@", 1, 2);
     return {parts[0], Tick{parts.size() == 2 ? number_in(parts[1], last_tick) : 0}};
   }
 
@@ -62,8 +55,8 @@ class Spec {
         fmt::format("slow=X,Y,Z,CORE:FACTOR[@TICK], with CORE from 0 to 3 and FACTOR from 1 to {}",
                     most_slowdown);
     const auto [what, start] = timed(text);
-    const std::vector<std::string> parts = parts_of(what, ':', 2, 2);
-    const std::vector<std::string> place = parts_of(parts[0], ',', 4, 4);
+    const std::vector<std::string> parts = parts_of(what, ":", 2, 2);
+    const std::vector<std::string> place = parts_of(parts[0], ",", 4, 4);
     const std::uint32_t factor = number_in(parts[1], most_slowdown);
     if (factor == 0) {
       refuse();
@@ -74,15 +67,15 @@ class Spec {
   Outage outage_in(const std::string& text, bool ends) {
     form_ = ends ? "stall=X,Y,Z,LINK@TICK+TICKS" : "cut=X,Y,Z,LINK[@TICK]";
     form_ += ", where LINK is +x, -x, +y, -y, +z, -z or tree";
-    const std::vector<std::string> parts = parts_of(text, '@', ends ? 2 : 1, 2);
-    const std::vector<std::string> place = parts_of(parts[0], ',', 4, 4);
+    const std::vector<std::string> parts = parts_of(text, "@", ends ? 2 : 1, 2);
+    const std::vector<std::string> place = parts_of(parts[0], ",", 4, 4);
     Outage outage{node_in(place), parse_direction(place[3]), Tick{0}, Tick::never};
     if (!outage.way && !boost::iequals(place[3], "tree")) {
       refuse();
     }
     if (parts.size() == 2) {
       const std::size_t count = ends ? 2 : 1;
-      const std::vector<std::string> times = parts_of(parts[1], '+', count, count);
+      const std::vector<std::string> times = parts_of(parts[1], "+", count, count);
       outage.start = Tick{number_in(times[0], last_tick)};
       outage.end = ends ? outage.start + number_in(times[1], last_tick) : Tick::never;
     }
@@ -94,9 +87,9 @@ class Spec {
             number_in(parts[2], UINT32_MAX)};
   }
 
-  [[nodiscard]] std::vector<std::string> parts_of(const std::string& text, char separator,
+  [[nodiscard]] std::vector<std::string> parts_of(const std::string& text, const char* separator,
                                                   std::size_t least, std::size_t most) const {
-    std::vector<std::string> parts = split(text, separator);
+    std::vector<std::string> parts = split_at(text, separator);
     if (parts.size() < least || parts.size() > most) {
       refuse();
     }
@@ -105,13 +98,11 @@ class Spec {
 
   template <typename Number>
   [[nodiscard]] Number number_in(const std::string& text, Number most) const {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || text.starts_with('-') ||
-        !(number <= most)) {
+    const std::optional<Number> number = parse_number<Number>(text);
+    if (!number || text.starts_with('-') || !(*number <= most)) {
       refuse();
     }
-    return number;
+    return *number;
   }
 
   [[noreturn]] void refuse() const {

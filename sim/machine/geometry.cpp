@@ -2,27 +2,23 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <charconv>
 #include <limits>
 #include <vector>
 
 #include "input/usage_error.hpp"
+#include "input/words.hpp"
 
 namespace toroid::sim {
 
 torus::Coordinates parse_size(std::string_view text) {
-  std::vector<std::string> parts;
-  boost::split(parts, text, boost::is_any_of("xX"));
+  const std::vector<std::string> parts = split_at(text, "xX");
   if (parts.size() != torus::axes) {
     throw UsageError("bad shape {:?}: give three sizes, as in 4x4x4", text);
   }
   torus::Coordinates size{};
   for (unsigned axis = 0; axis < torus::axes; ++axis) {
-    const std::string part = boost::trim_copy(parts[axis]);
-    const char* const end = part.data() + part.size();
-    const auto [stop, error] = std::from_chars(part.data(), end, size[axis]);
-    if (error != std::errc{} || stop != end || size[axis] < 1 || size[axis] > torus::longest_axis) {
+    size[axis] = parse_number<std::uint32_t>(parts[axis]).value_or(0);
+    if (size[axis] < 1 || size[axis] > torus::longest_axis) {
       throw UsageError("bad shape {:?}: each size must be a whole number from 1 to {}", text,
                        torus::longest_axis);
     }

@@ -1,13 +1,12 @@
 #include "machine/map_file.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
-#include <charconv>
 #include <numeric>
 #include <unordered_map>
 
 #include "input/text_file.hpp"
 #include "input/usage_error.hpp"
+#include "input/words.hpp"
 #include "machine/geometry.hpp"
 #include "model/random.hpp"
 
@@ -16,8 +15,7 @@ namespace {
 
 std::vector<std::string> words_of(std::string line) {
   line.erase(std::min(line.find('#'), line.size()));
-  std::vector<std::string> words;
-  boost::split(words, line, boost::is_space() || boost::is_any_of(",;"));
+  std::vector<std::string> words = split_at(line, " \t,;");
   std::erase(words, "");
   return words;
 }
@@ -30,9 +28,8 @@ torus::Place place_in(const std::vector<std::string>& words, const std::string& 
   const std::array limits{shape.size[0], shape.size[1], shape.size[2], ranks_per_node};
   std::array<std::uint32_t, limits.size()> numbers{};
   for (std::size_t axis = 0; axis < words.size(); ++axis) {
-    const char* const end = words[axis].data() + words[axis].size();
-    const auto [stop, error] = std::from_chars(words[axis].data(), end, numbers[axis]);
-    if (error != std::errc{} || stop != end || numbers[axis] >= limits[axis]) {
+    numbers[axis] = parse_number<std::uint32_t>(words[axis]).value_or(UINT32_MAX);
+    if (numbers[axis] >= limits[axis]) {
       throw UsageError("{}: {} is {:?}, and on {} with {} to a node it must be from 0 to {}",
                        origin, "XYZT"[axis], words[axis].substr(0, 20), size_text(shape.size),
                        ranks_per_node, limits[axis] - 1);

@@ -5,9 +5,13 @@
 
 namespace toroid::sim {
 
-/// For a command.
-inline std::filesystem::path library_path(const char* name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / name;
+/// That of the running command, and of those built with it.
+inline std::filesystem::path command_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+inline std::filesystem::path library_path(const std::filesystem::path& name) {
+  return command_folder().parent_path() / "lib" / name;
 }
 
 }  // namespace toroid::sim

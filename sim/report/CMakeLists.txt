@@ -15,7 +15,8 @@ list(TRANSFORM scripts PREPEND page/)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts} page/page.css page/page.html)
 
 add_library(toroid_report STATIC
-  blank_page.cpp chart.cpp page.cpp subject.cpp tables.cpp trace_file.cpp verdict.cpp wave_file.cpp)
+  chart.cpp page.cpp page/blank_page.cpp subject.cpp tables.cpp verdict.cpp
+  files/stats_file.cpp files/trace_file.cpp files/wave_file.cpp)
 target_include_directories(toroid_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(toroid_report PRIVATE toroid_sim toroid_traced_rtl toroid_warnings nlohmann_json::nlohmann_json)
 # The JSON library is slow to optimise.

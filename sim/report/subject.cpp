@@ -8,8 +8,7 @@
 
 #include "input/text_file.hpp"
 #include "input/usage_error.hpp"
-#include "machine/geometry.hpp"
-#include "observe/findings/findings_json.hpp"
+#include "report/files/json_file.hpp"
 #include "report/tables.hpp"
 #include "traffic/experiment.hpp"
 
@@ -17,57 +16,6 @@ namespace toroid::sim {
 namespace {
 
 using Json = nlohmann::json;
-
-void require(bool holds, const char* complaint) {
-  if (!holds) {
-    throw UsageError("{}", complaint);
-  }
-}
-
-void require_format(const Json& json, int newest) {
-  const Json& format = json.at("format");
-  if (!format.is_number_integer() || format < 1 || format > newest) {
-    throw UsageError("its format is {}, and the newest that this version knows is {}",
-                     format.dump(), newest);
-  }
-}
-
-/// A file that has been edited must not lead a reader past the end of a table.
-void require_sense(const RecordedRun& run) {
-  const Counters& counters = run.counters;
-  const auto on_machine = [&](const auto& each) { return run.shape.contains(each.node); };
-  require(std::ranges::all_of(run.places, on_machine) &&
-              std::ranges::all_of(counters.links, on_machine) &&
-              std::ranges::all_of(counters.tree_links, on_machine) &&
-              std::ranges::all_of(counters.dma, on_machine),
-          "it names a node outside the machine");
-  const auto in_job = [&](torus::Rank rank) { return torus::index_of(rank) < run.places.size(); };
-  require(!run.places.empty() && std::ranges::all_of(counters.traffic, in_job, &Traffic::from) &&
-              std::ranges::all_of(counters.traffic, in_job, &Traffic::to) &&
-              std::ranges::all_of(counters.per_rank, in_job, &RankCounters::rank),
-          "it names a rank that the run did not have");
-  require(run.periods() <= Periods::most, "its periods are too short for its ticks");
-}
-
-RecordedRun run_in(const Json& stats, const std::string& file) {
-  require_format(stats, stats_format);
-  RecordedRun run;
-  run.file = file;
-  run.program = stats.value("program", run.program);
-  run.complaints = stats.value("complaints", run.complaints);
-  run.shape = {parse_size(stats.at("shape").get<std::string>()), !stats.at("mesh").get<bool>()};
-  stats.at("mode").get_to(run.mode);
-  stats.at("status").get_to(run.status);
-  stats.at("ticks").get_to(run.end);
-  stats.at("link_beats").get_to(run.link_beats);
-  stats.at("retransmissions").get_to(run.retransmissions);
-  for (const Json& at : stats.at("places")) {
-    run.places.push_back({{at.at(0), at.at(1), at.at(2)}, at.at(3)});
-  }
-  run.counters = counters_in(stats);
-  require_sense(run);
-  return run;
-}
 
 void add_sweep(Subject& subject, const Json& results, const std::string& prefix) {
   require_format(results, traffic_format);
@@ -113,31 +61,22 @@ void add_sweep(Subject& subject, const Json& results, const std::string& prefix)
   subject.remarks.push_back(remark);
 }
 
-void add_json(Subject& subject, std::istream& stream, const std::string& file,
-              const std::string& prefix) {
-  try {
-    const Json json = Json::parse(stream);
+void add_json(Subject& subject, const std::string& file, const std::string& prefix) {
+  use_json_file(file, [&](const Json& json) {
     if (json.contains("sweep") || json.contains("offered")) {
       add_sweep(subject, json, prefix);
     } else {
       subject.runs.push_back(run_in(json, file));
     }
-  } catch (const Json::parse_error& error) {
-    const bool cut_short = error.byte > std::filesystem::file_size(file);
-    throw UsageError("cannot use {}: {}", file,
-                     cut_short ? fmt::format("it is cut short, after {} bytes", error.byte - 1)
-                               : fmt::format("it is not JSON from byte {} on", error.byte));
-  } catch (const std::exception& error) {
-    throw UsageError("cannot use {}: {}", file, error.what());
-  }
+  });
 }
 
 /// Past any byte-order mark.
-bool holds_json(std::istream& stream) {
+bool holds_json(const std::string& file) {
+  std::ifstream stream{file};
   std::string start;
   stream.width(4);
   stream >> start;
-  stream.seekg(0);
   return start.starts_with('{') || start.starts_with("\xef\xbb\xbf{");
 }
 
@@ -148,8 +87,8 @@ Subject read_subject(const std::vector<std::string>& files) {
   subject.files = files;
   for (const std::string& file : files) {
     const std::string prefix = files.size() > 1 ? file + ": " : "";
-    if (std::ifstream stream{file}; std::filesystem::is_regular_file(file) && holds_json(stream)) {
-      add_json(subject, stream, file, prefix);
+    if (std::filesystem::is_regular_file(file) && holds_json(file)) {
+      add_json(subject, file, prefix);
     } else if (!add_tables(subject.charts, read_lines(file, "file"), prefix)) {
       throw UsageError("cannot use {}: {}", file,
                        std::filesystem::is_empty(file)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "report/chart.hpp"
-#include "report/run.hpp"
+#include "report/files/stats_file.hpp"
 
 namespace toroid::sim {
 

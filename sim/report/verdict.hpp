@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/run.hpp"
+#include "report/files/stats_file.hpp"
 
 namespace toroid::sim {
 

@@ -12,7 +12,7 @@ read_sources(node_sources ${CMAKE_CURRENT_SOURCE_DIR})
 read_sources(board_sources ${CMAKE_CURRENT_SOURCE_DIR}/board)
 
 set(map_package ${CMAKE_CURRENT_BINARY_DIR}/map_pkg.sv)
-add_custom_command(OUTPUT ${map_package} COMMAND toroid-map --package ${map_package} DEPENDS toroid-map)
+add_custom_command(OUTPUT ${map_package} COMMAND toroid-registers --package ${map_package} DEPENDS toroid-registers)
 add_custom_target(rtl_map DEPENDS ${map_package})
 add_custom_target(rtl_lint)
 

@@ -13,8 +13,8 @@ BOOST_AUTO_TEST_CASE(a_case_that_does_not_exist_fails) {
 }
 
 BOOST_AUTO_TEST_CASE(the_register_page_is_up_to_date) {
-  BOOST_TEST(succeeded(
-      shell("toroid-map --page page.md && diff page.md " + source_path("docs/registers.md"))));
+  BOOST_TEST(succeeded(shell("toroid-registers --page page.md && diff page.md " +
+                             source_path("docs/registers.md"))));
 }
 
 BOOST_AUTO_TEST_CASE(the_firmware_has_no_mutable_globals) {

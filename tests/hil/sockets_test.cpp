@@ -158,7 +158,23 @@ BOOST_AUTO_TEST_CASE(a_log_can_be_read_and_a_wrong_one_is_refused) {
   BOOST_TEST(refused_saying(replay("sed 1d"), "is not a link log"));
   BOOST_TEST(
       refused_saying(hil("shape = '1x2x1'\n[processes]", "--replay link.log"), "another shape"));
-  BOOST_TEST(refused_saying(hil(bench, "--replay link.log --junit ./link.log"), "is named twice"));
+  BOOST_TEST(refused_saying(hil(bench, "--replay link.log --junit ./link.log"),
+                            "would overwrite link.log"));
+}
+
+BOOST_AUTO_TEST_CASE(a_report_or_a_log_overwrites_no_file_that_the_bench_names) {
+  write_file("own", "kept");
+  write_file("machine.toml", "memory.latency = 3");
+  const std::string bench = "shape = '1x1x1'\nmachine = 'machine.toml'\nprocesses.program = 'own'";
+  for (const char* option : {"--junit own", "--log machine.toml", "--log bench.toml"}) {
+    BOOST_TEST(refused_saying(hil(bench, option), "it would overwrite"));
+  }
+  BOOST_TEST(shell("cat own machine.toml").output == "keptmemory.latency = 3");
+}
+
+BOOST_AUTO_TEST_CASE(a_bench_has_the_mode_of_its_machine) {
+  BOOST_TEST(
+      succeeded(hil("shape = '2x1x1'\nmachine = 'gemini'\nprocesses.ranks = [3]", "mpi_ring")));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_bench_is_refused_with_its_line) {

@@ -84,6 +84,21 @@ add_custom_target(check ALL ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4 $<TA
   check_output(shell("cmake -G Ninja -B out -DMPI_HOME=" + mpi_home + " && cmake --build out"));
 }
 
+BOOST_AUTO_TEST_CASE(thread_local_data_need_mpicc_as_the_compiler) {
+  write_file("own.c", "_Thread_local int calls;\nint main(void) { return calls++; }");
+  write_file("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(Own C)
+find_package(MPI REQUIRED)
+add_executable(own own.c)
+target_link_libraries(own MPI::MPI_C))");
+  const auto build_and_run = [](const std::string& option) {
+    return shell("rm -rf own; cmake -G Ninja -B own " + option +
+                 " && cmake --build own && toroid run -n 2 own/own");
+  };
+  BOOST_TEST(refused_saying(build_and_run("-DMPI_HOME=" + mpi_home), "thread-local variables"));
+  BOOST_TEST(succeeded(build_and_run("-DCMAKE_C_COMPILER=" + mpi_home + "/bin/mpicc")));
+}
+
 BOOST_AUTO_TEST_CASE(a_profiler_replaces_a_call) {
   write_file("profiled.c", R"(#include <mpi.h>
 static int sends;

@@ -51,6 +51,12 @@ BOOST_AUTO_TEST_CASE(an_interrupted_run_still_writes_them) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_named_pipe_gets_the_whole_file) {
+  const Outcome outcome = shell(R"(mkfifo pipe; cat pipe &
+      timeout -s KILL 20 toroid run -n 2 --stats pipe "$PROGRAMS"/../examples/heat 1 >/dev/null; wait)");
+  BOOST_TEST(json_number(outcome.output, "ranks") == 2);
+}
+
 BOOST_AUTO_TEST_CASE(waves_that_find_no_room_are_reported) {
   const std::string command = "toroid traffic --shape 2x2x2 --load 1 --ticks 6000 --waves w.fst";
   BOOST_TEST(succeeded(shell(command)));
@@ -75,12 +81,14 @@ packet = [{from = [0, 0, 0], to = [1, 0, 0], tick = 10}, {from = [0, 0, 0], to =
 
 BOOST_AUTO_TEST_CASE(bad_options_are_refused_before_the_run_and_spoil_nothing) {
   write_file("kept.json", "kept");
+  write_file("faults.toml", "faults = ['jitter=1']");
   for (const auto& [options, complaint] : std::vector<std::pair<std::string, std::string>>{
            {"--trace no/such/t.json", "cannot write no/such/t.json: No such file"},
            {"--waves .", "cannot write .: Is a directory"},
            {"--trace ./kept.json", "it would overwrite kept.json"},
            {"--trace new.json --waves new.json", "it would overwrite new.json"},
            {"--trace \"$PROGRAMS/observed\"", "it would overwrite"},
+           {"--fault faults.toml --trace faults.toml", "it would overwrite faults.toml"},
            {"--trace new.json --span 9:3", "bad --span \"9:3\""},
            {"--trace new.json --span 1s:2s", "bad --span"},
            {"--trace new.json --follow 0:2", "each a rank from 0 to 1"},

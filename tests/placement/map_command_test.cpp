@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_CASE(bad_statistics_are_refused) {
                             "cannot use cut.json"));
   BOOST_TEST(refused_saying(
       shell(R"(sed 's/"format": 2/"format": 9/' run.json >new.json && toroid map new.json -o m)"),
-      "reads only formats 1 and 2"));
+      "the newest that this version knows is 2"));
   BOOST_TEST(refused_saying(shell("toroid map run.json -o run.json"), "would overwrite"));
 }
 

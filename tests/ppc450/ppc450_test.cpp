@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(the_firmware_fits) {
         fmt::format("{} {}.map | grep '^{}'", source_path("scripts/sizes"), bare_image, row),
         column);
   };
-  BOOST_TEST_INFO("cmake/SmallSources.cmake lists the files that are compiled for size");
+  BOOST_TEST_INFO("cmake/targets/SmallSources.cmake lists the files that are compiled for size");
   BOOST_TEST(code_of("under DCMF", 3) <= 128 * 1024);
   BOOST_TEST(code_of("all", 2) <= 384 * 1024);
 

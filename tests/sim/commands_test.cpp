@@ -61,6 +61,18 @@ BOOST_AUTO_TEST_CASE(an_empty_file_is_not_the_default_machine) {
                             "quoted.toml:1: format must be a whole number"));
 }
 
+BOOST_AUTO_TEST_CASE(a_name_is_set_with_or_without_quotes) {
+  const Outcome bare = shell("toroid machine --set ranks.mode=vn --set ranks.map=TXYZ");
+  BOOST_TEST(contains(bare.output, R"(mode = "vn")"));
+  BOOST_TEST(shell(R"(toroid machine --set 'ranks.mode="vn"' --set "ranks.map='TXYZ'")").output ==
+             bare.output);
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_or_unknown_subcommand_is_refused) {
+  BOOST_TEST(refused_saying(shell("toroid"), "toroid --help lists them"));
+  BOOST_TEST(refused_saying(shell("toroid rnu"), "rnu"));
+}
+
 BOOST_AUTO_TEST_CASE(ranks_alone_pick_a_compact_shape) {
   for (const auto& [options, shape] : {std::pair{"-n 1", "1x1x1"},
                                        {"-n 64", "4x4x4"},
@@ -82,6 +94,8 @@ BOOST_AUTO_TEST_CASE(arguments_after_the_program_are_its_own) {
   const std::string echoed = "[-n][5][--help][][a b][--][run][traffic][--shape=x][-h]\n";
   BOOST_TEST(shell("toroid run -n 1 './my echo'" + words).output == echoed);
   BOOST_TEST(shell("'./my echo'" + words).output == echoed);
+  const std::string mpiexec = R"("$PROGRAMS"/../mpi/bin/mpiexec --mesh --seed 2 -np 1 './my echo')";
+  BOOST_TEST(shell(mpiexec + " -np" + words).output == "[-np]" + echoed);
 }
 
 BOOST_AUTO_TEST_CASE(bad_usage_gets_one_line_and_status_two) {

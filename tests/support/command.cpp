@@ -9,26 +9,13 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
+#include "os/scratch_folder.hpp"
+
 namespace toroid::test {
 namespace {
 
-class ScratchFolder {
- public:
-  ScratchFolder() : path_{std::filesystem::temp_directory_path() / "toroid test XXXXXX"} {
-    BOOST_REQUIRE(mkdtemp(path_.data()) != nullptr);
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() { std::filesystem::remove_all(path_); }
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
 const std::string& scratch() {
-  static const ScratchFolder folder;
+  static const sim::ScratchFolder folder{"toroid test "};
   return folder.path();
 }
 

@@ -68,12 +68,6 @@ void LibcCore::push_start_frame(const hal::abi::BootBlock& boot) {
   cpu().set_general(Cpu::stack_pointer, frame);
 }
 
-void LibcCore::run_program() {
-  for (;;) {
-    step();
-  }
-}
-
 void LibcCore::end_slice() {
   read_interrupt_mask();
   budget_spent();

@@ -27,7 +27,6 @@ class LibcCore final : public EmulatedCore {
   static Servers process_calls();
   static Servers time_calls();
 
-  void run_program() override;
   void end_slice() override;
   bool carry_out(Instruction instruction) override;
 

@@ -10,7 +10,7 @@
 
 #include "emulated/program/instruction.hpp"
 #include "hal/abi.hpp"
-#include "kernel/elf_file.hpp"
+#include "input/elf_file.hpp"
 
 namespace toroid::sim::ppc {
 

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <system_error>
+#include <boost/algorithm/string/replace.hpp>
 #include <thread>
 
-#include "hil/lines/child.hpp"
 #include "hil/lines/doorman.hpp"
 #include "hil/lines/serial_port.hpp"
+#include "hil/lines/stop_signals.hpp"
 #include "link/socket.hpp"
+#include "os/child.hpp"
+#include "os/scratch_folder.hpp"
 
 namespace toroid::sim::hil {
 namespace {
@@ -19,33 +21,8 @@ using Clock = std::chrono::steady_clock;
 constexpr Milliseconds step{5};
 constexpr Milliseconds time_to_end{500};
 
-/// Only this user can enter it.
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-    }
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  std::string path_ = absolute(std::filesystem::temp_directory_path()) / "toroid-XXXXXX";
-};
-
-std::string shell_word(std::string_view text) {
-  std::string word = "'";
-  for (const char character : text) {
-    word += character == '\'' ? R"('\'')" : std::string{character};
-  }
-  return word + "'";
+std::string shell_word(const std::string& text) {
+  return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
 
 class LiveLines final : public Lines {
@@ -294,7 +271,7 @@ class LiveLines final : public Lines {
   }
 
   const Bench& bench_;
-  ScratchFolder scratch_;
+  ScratchFolder scratch_{"toroid-"};
   std::string case_;
   std::optional<Doorman> doorman_;
   std::vector<End> ends_;

@@ -6,10 +6,11 @@
 #include <random>
 #include <system_error>
 
-#include "hil/lines/child.hpp"
 #include "hil/lines/descriptor.hpp"
+#include "hil/lines/stop_signals.hpp"
 #include "input/usage_error.hpp"
 #include "model/random.hpp"
+#include "os/child.hpp"
 
 namespace toroid::sim::hil {
 namespace {

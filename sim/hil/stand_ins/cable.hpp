@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "hil/bench.hpp"
+#include "os/child.hpp"
 
 namespace toroid::sim::hil {
 

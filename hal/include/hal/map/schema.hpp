@@ -1,5 +1,5 @@
 // The vocabulary in which the hardware's interface is described. Firmware uses these objects
-// directly; `toroid-map` prints them as a SystemVerilog package and as the reference page.
+// directly; `toroid-registers` prints them as a SystemVerilog package and as the reference page.
 #pragma once
 
 #include <cstdint>

@@ -111,8 +111,7 @@ TOROID_STAND_IN int getopt(int argc, char* const* argv, const char* letters) noe
   return parse("getopt", argc, argv, letters, nullptr, nullptr);
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): what strict POSIX
-// calls.
+// What a program that asks for strict POSIX calls.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): glibc's name.
 TOROID_STAND_IN int __posix_getopt(int argc, char* const* argv, const char* letters) noexcept {
   return parse("__posix_getopt", argc, argv, letters, nullptr, nullptr);

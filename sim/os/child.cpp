@@ -1,4 +1,4 @@
-#include "hil/lines/child.hpp"
+#include "os/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -6,17 +6,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <system_error>
 #include <thread>
 
-namespace toroid::sim::hil {
+#include "os/installation.hpp"
+
+namespace toroid::sim {
 namespace {
 
 constexpr Milliseconds time_to_clear_up{2000};
-
-volatile std::sig_atomic_t stop_signalled = 0;
 
 /// Returns only if it fails.
 // NOLINTBEGIN(concurrency-mt-unsafe): a child has one thread.
@@ -25,9 +26,10 @@ void become(Command command, const Child::Setting& setting) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   std::signal(SIGPIPE, SIG_DFL);
   const char* const path = std::getenv("PATH");
-  setenv("PATH",
-         fmt::format("{}:{}", own_folder().string(), path != nullptr ? path : "/usr/bin").c_str(),
-         1);
+  setenv(
+      "PATH",
+      fmt::format("{}:{}", command_folder().string(), path != nullptr ? path : "/usr/bin").c_str(),
+      1);
   for (const auto& [name, value] : setting.variables) {
     setenv(name.c_str(), value.c_str(), 1);
   }
@@ -99,13 +101,4 @@ std::string Child::ending() const {
                     : fmt::format("{} ended with status {}", name_, status);
 }
 
-void catch_stop_signals() {
-  std::signal(SIGPIPE, SIG_IGN);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    std::signal(signal, [](int) { stop_signalled = 1; });
-  }
-}
-
-bool stop_requested() { return stop_signalled != 0; }
-
-}  // namespace toroid::sim::hil
+}  // namespace toroid::sim

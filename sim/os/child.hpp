@@ -3,14 +3,20 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <csignal>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "hil/bench.hpp"
+namespace toroid::sim {
 
-namespace toroid::sim::hil {
+using Milliseconds = std::chrono::milliseconds;
+
+/// A program and its arguments. No shell reads them.
+using Command = std::vector<std::string>;
 
 class Child {
  public:
@@ -44,9 +50,4 @@ class Child {
   std::optional<int> status_;
 };
 
-/// From now on, SIGINT, SIGTERM and SIGHUP only make `stop_requested` true, so that children and
-/// files are cleared away. SIGPIPE is ignored.
-void catch_stop_signals();
-bool stop_requested();
-
-}  // namespace toroid::sim::hil
+}  // namespace toroid::sim

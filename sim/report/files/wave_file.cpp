@@ -1,4 +1,4 @@
-#include "report/wave_file.hpp"
+#include "report/files/wave_file.hpp"
 
 #include <Vtraced_node.h>
 #include <fmt/format.h>

@@ -1,18 +1,20 @@
+// toroid run: runs a program on every rank.
 #include <fmt/format.h>
 
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "cli/back_end.hpp"
-#include "cli/commands.hpp"
-#include "cli/observation.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/options/network.hpp"
+#include "cli/options/observation.hpp"
+#include "cli/output_files.hpp"
 #include "cli/progress_line.hpp"
 #include "input/usage_error.hpp"
 #include "job/ending/interruption.hpp"
 #include "job/placing.hpp"
 #include "machine/geometry.hpp"
-#include "observe/findings/findings_json.hpp"
+#include "report/files/stats_file.hpp"
 #include "team/hosts.hpp"
 
 namespace toroid::sim {
@@ -33,58 +35,6 @@ JobPlan plan_for(const RunOptions& options) {
   return plan;
 }
 
-/// What `toroid map` needs.
-void add_placement(nlohmann::ordered_json& stats, const JobPlan& plan) {
-  stats["axis_slowdown"] = plan.machine.axis_slowdown;
-  for (const hal::RegionLevel& level : plan.machine.regions) {
-    stats["regions"].push_back({{"parts", level.parts}, {"slowdown", level.slowdown}});
-  }
-  const torus::RankMap map = plan.map();
-  for (std::uint32_t rank = 0; rank < plan.ranks; ++rank) {
-    const torus::Place place = map.place_of(torus::Rank{rank});
-    stats["places"].push_back({place.node[0], place.node[1], place.node[2], place.core});
-  }
-}
-
-nlohmann::ordered_json totals_of(const std::vector<std::string>& command, const JobPlan& plan,
-                                 const JobResult& result) {
-  nlohmann::ordered_json boundaries = nlohmann::ordered_json::array();
-  for (const Tally::Crossings& level : result.tally.crossings) {
-    boundaries.push_back({{"torus_beats", level.torus_beats}, {"tree_beats", level.tree_beats}});
-  }
-  nlohmann::ordered_json stats{{"format", stats_format},
-                               {"program", command},
-                               {"shape", size_text(plan.shape.size)},
-                               {"mesh", !plan.shape.wraps},
-                               {"mode", plan.machine.mode},
-                               {"ranks", plan.ranks},
-                               {"seed", plan.seed},
-                               {"status", result.status},
-                               {"complaints", result.complaints},
-                               {"ticks", count_of(result.ticks)},
-                               {"seconds", seconds_at(result.ticks)},
-                               {"link_beats", result.tally.link_beats},
-                               {"tree_beats", result.tally.tree_beats},
-                               {"boundaries", boundaries},
-                               {"retransmissions", result.links.retries},
-                               {"failed_checks", result.links.damage},
-                               {"peak_firmware_bytes", result.peak_firmware_bytes},
-                               {"digest", fmt::format("{:016x}", result.tally.digest)}};
-  add_placement(stats, plan);
-  return stats;
-}
-
-void write_stats(std::ostream& file, const nlohmann::ordered_json& totals,
-                 const Counters& counters) {
-  file << "{\n";
-  for (const auto& [key, value] : totals.items()) {
-    file << "  \"" << key
-         << "\": " << value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << ",\n";
-  }
-  write_members(file, counters);
-  file << "\n}\n";
-}
-
 int run(const RunOptions& options, const std::vector<std::string>& command, char** argv) {
   if (command.empty()) {
     throw UsageError("name a program to run, as in: toroid run -n 8 ./program");
@@ -99,8 +49,9 @@ int run(const RunOptions& options, const std::vector<std::string>& command, char
   if (profiled) {
     outputs.push_back(options.profile_path);
   }
-  require_writable(outputs, {command.front(), options.placing.map.value_or(plan.machine.map),
-                             options.network.machine.name});
+  std::vector<std::string> inputs = options.network.paths();
+  inputs.insert(inputs.end(), {command.front(), options.placing.map.value_or("")});
+  require_writable(outputs, inputs);
   std::optional<Observatory> observatory;
   if (const auto scope = options.observation.scope_for(
           {plan.shape, plan.map(), plan.ranks, plan.ranks_per_node})) {
@@ -135,7 +86,7 @@ int run(const RunOptions& options, const std::vector<std::string>& command, char
     const Findings found = observatory->finish(result.ticks);
     if (!options.observation.stats.empty()) {
       write_file(options.observation.stats, [&](std::ostream& file) {
-        write_stats(file, totals_of(command, plan, result), found.counters);
+        write_stats(file, command, plan, result, found.counters);
       });
     }
     options.observation.write_trace_and_waves(found, observatory->scope(),

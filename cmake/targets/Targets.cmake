@@ -16,7 +16,7 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/SmallSources.cmake)
 
-include(${CMAKE_CURRENT_LIST_DIR}/Executables.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../Executables.cmake)
 
 # One of the project's own programs.
 function(toroid_add_program name)

@@ -3,7 +3,8 @@
 
 #include <memory>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/output_files.hpp"
 #include "report/page.hpp"
 
 namespace toroid::sim {
@@ -15,9 +16,7 @@ struct ReportOptions {
 };
 
 void write_report(const ReportOptions& options) {
-  if (!options.page.empty()) {
-    require_writable({options.page}, options.files);
-  }
+  require_writable({options.page}, options.files);
   const Report report = report_on(read_subject(options.files));
   if (!options.page.empty()) {
     write_file(options.page, report.html);

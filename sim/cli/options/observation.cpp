@@ -1,53 +1,39 @@
-#include "cli/observation.hpp"
+#include "cli/options/observation.hpp"
 
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string.hpp>
-#include <charconv>
 
 #include "cli/output_files.hpp"
 #include "input/usage_error.hpp"
+#include "input/words.hpp"
 #include "machine/geometry.hpp"
-#include "report/trace_file.hpp"
-#include "report/wave_file.hpp"
+#include "report/files/trace_file.hpp"
+#include "report/files/wave_file.hpp"
 
 namespace toroid::sim {
 namespace {
 
 constexpr std::size_t most_wave_nodes = 16;
 
-std::vector<std::string> parts_of(const std::string& text, const char* separator) {
-  std::vector<std::string> parts;
-  boost::split(parts, text, boost::is_any_of(separator));
-  std::ranges::for_each(parts, [](std::string& part) { boost::trim(part); });
-  return parts;
-}
-
-template <typename Number>
-std::optional<Number> number_in(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
-}
-
 /// Ticks, or a time with its unit.
 std::optional<Tick> tick_in(const std::string& text) {
   for (const auto& [unit, seconds] :
        {std::pair{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3}}) {
     if (text.ends_with(unit)) {
-      const auto count = number_in<double>(boost::trim_copy(boost::erase_last_copy(text, unit)));
+      const auto count = parse_number<double>(boost::trim_copy(boost::erase_last_copy(text, unit)));
       const double ticks = count.value_or(-1) * seconds / seconds_at(Tick{1});
       return ticks >= 0 && ticks < 1e18 ? std::optional{Tick{static_cast<std::uint64_t>(ticks)}}
                                         : std::nullopt;
     }
   }
-  const auto ticks = number_in<std::uint64_t>(text);
+  const auto ticks = parse_number<std::uint64_t>(text);
   return ticks ? std::optional{Tick{*ticks}} : std::nullopt;
 }
 
 Span parse_span(const std::string& text) {
-  const std::vector<std::string> ends = parts_of(text, ":");
+  const std::vector<std::string> ends = split_at(text, ":");
   const auto start = ends.front().empty() ? Tick{0} : tick_in(ends.front());
   const auto end = ends.back().empty() ? Tick::never : tick_in(ends.back());
   if (ends.size() != 2 || !start || !end || *start >= *end) {
@@ -60,9 +46,9 @@ Span parse_span(const std::string& text) {
 }
 
 Route parse_route(const std::string& text, std::uint32_t ranks) {
-  const std::vector<std::string> ends = parts_of(text, ":");
+  const std::vector<std::string> ends = split_at(text, ":");
   const auto rank_in = [&](const std::string& end) -> std::optional<torus::Rank> {
-    const auto rank = number_in<std::uint32_t>(end);
+    const auto rank = parse_number<std::uint32_t>(end);
     if (ends.size() != 2 || (rank ? *rank >= ranks : !boost::iequals(end, "all"))) {
       throw UsageError("bad --follow {:?}: give FROM:TO, each a rank from 0 to {} or `all`", text,
                        ranks - 1);
@@ -73,11 +59,11 @@ Route parse_route(const std::string& text, std::uint32_t ranks) {
 }
 
 torus::NodeId parse_node(const std::string& text, const torus::Shape& shape) {
-  const std::vector<std::string> parts = parts_of(text, ",");
+  const std::vector<std::string> parts = split_at(text, ",");
   torus::Coordinates at = shape.size;
   if (parts.size() == at.size()) {
     std::ranges::transform(parts, at.begin(), [](const std::string& part) {
-      return number_in<std::uint32_t>(part).value_or(UINT32_MAX);
+      return parse_number<std::uint32_t>(part).value_or(UINT32_MAX);
     });
   }
   if (!shape.contains(at)) {

@@ -1,6 +1,6 @@
 # How firmware and programs are built for the host.
 
-include(${CMAKE_CURRENT_LIST_DIR}/HostFlags.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../HostFlags.cmake)
 
 list(APPEND TOROID_FIRMWARE_FLAGS ${clock_flags} -fno-semantic-interposition -fvisibility-inlines-hidden)
 

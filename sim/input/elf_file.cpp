@@ -1,4 +1,4 @@
-#include "kernel/elf_file.hpp"
+#include "input/elf_file.hpp"
 
 #include <endian.h>
 

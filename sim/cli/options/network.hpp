@@ -1,4 +1,4 @@
-// The subcommands of `toroid`. Each adds itself to the parser, and sets `status` when it has run.
+// The options that describe a machine and its faults.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -6,19 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/output_files.hpp"
 #include "machine/description.hpp"
 
 namespace toroid::sim {
-
-void add_run_command(CLI::App& app, char** argv, int& status);
-void add_traffic_command(CLI::App& app, int& status);
-void add_stress_command(CLI::App& app, int& status);
-void add_machine_command(CLI::App& app);
-void add_map_command(CLI::App& app);
-void add_report_command(CLI::App& app);
-void add_hil_command(CLI::App& app, char** argv, int& status);
-void add_cable_command(CLI::App& app, int& status);
 
 /// The options that choose a machine description.
 struct MachineOptions {
@@ -39,6 +29,9 @@ struct NetworkOptions {
 
   void add_to(CLI::App& command);
   [[nodiscard]] Description describe() const;
+
+  /// Every value that may name a file to be read.
+  [[nodiscard]] std::vector<std::string> paths() const;
 };
 
 }  // namespace toroid::sim

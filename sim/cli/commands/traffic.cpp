@@ -1,10 +1,13 @@
+// toroid traffic: drives synthetic packets through the routers.
 #include <fmt/format.h>
 
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/observation.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/options/network.hpp"
+#include "cli/options/observation.hpp"
+#include "cli/output_files.hpp"
 #include "cli/progress_line.hpp"
 #include "input/usage_error.hpp"
 #include "job/ending/interruption.hpp"
@@ -159,8 +162,9 @@ std::optional<Scope> scope_for(const TrafficOptions& options, const torus::Shape
   if (scope && scope->traces && scope->followed.empty()) {
     scope->followed.emplace_back();
   }
-  require_writable(options.observation.paths(),
-                   {options.packet_file, options.network.machine.name});
+  std::vector<std::string> inputs = options.network.paths();
+  inputs.push_back(options.packet_file);
+  require_writable(options.observation.paths(), inputs);
   return scope;
 }
 

@@ -1,4 +1,5 @@
-// toroid-map: prints the hardware's interface as a SystemVerilog package or as a reference page.
+// toroid-registers: prints the hardware's interface as a SystemVerilog package or as a reference
+// page.
 #include <fmt/format.h>
 #include <fmt/os.h>
 
@@ -59,7 +60,7 @@ std::string packed_struct(const Record& record) {
 }
 
 std::string package() {
-  std::string text = "// Printed by toroid-map from hal/include/hal/map.\npackage map_pkg;\n";
+  std::string text = "// Printed by toroid-registers from hal/include/hal/map.\npackage map_pkg;\n";
   for (const std::span<const Constant> constants : sizes) {
     for (const Constant& constant : constants) {
       text += fmt::format("  localparam int {} = {};\n", upper(constant.name), constant.value);
@@ -90,9 +91,11 @@ std::string value_table(std::span<const Constant> constants) {
 std::string page() {
   std::string text =
       "# Registers, descriptors and packets\n\n"
-      "`toroid-map` prints this page from the tables in `hal/include/hal/map`, which also give "
+      "`toroid-registers` prints this page from the tables in `hal/include/hal/map`, which also "
+      "give "
       "the\n"
-      "RTL its types. After changing them, run `build/bin/toroid-map --page docs/registers.md`.\n"
+      "RTL its types. After changing them, run `build/bin/toroid-registers --page "
+      "docs/registers.md`.\n"
       "In memory, every word is big-endian. [Hardware](hardware.md) says how the parts behave.\n\n"
       "## Sizes\n\n";
   text += value_table(size::all) + "\n## Sizes of the tree\n\n" + value_table(tree_size::all);
@@ -129,6 +132,6 @@ int main(int argc, char** argv) try {
   CLI11_PARSE(app, argc, argv);
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "toroid-map: %s\n", error.what());
+  std::fprintf(stderr, "toroid-registers: %s\n", error.what());
   return 1;
 }

@@ -1,4 +1,4 @@
-#include "report/trace_file.hpp"
+#include "report/files/trace_file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,15 +1,17 @@
+// toroid hil and toroid cable: run tests with hardware in the loop, and stand in for its cable.
 #include <fmt/format.h>
 
 #include <memory>
 
 #include "cli/back_end.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/output_files.hpp"
 #include "hil/lines/live_lines.hpp"
 #include "hil/link_log.hpp"
 #include "hil/stand_ins/cable.hpp"
 #include "hil/suite.hpp"
+#include "input/elf_file.hpp"
 #include "input/usage_error.hpp"
-#include "kernel/elf_file.hpp"
 
 namespace toroid::sim {
 namespace {
@@ -22,17 +24,6 @@ struct HilOptions {
   std::string replay;
   std::string show;
 };
-
-void require_distinct_files(const HilOptions& options) {
-  std::vector<std::filesystem::path> seen;
-  for (const std::string& path : {options.bench, options.replay, options.junit, options.log}) {
-    const auto file = weakly_canonical(std::filesystem::current_path() / path);
-    if (!path.empty() && std::ranges::find(seen, file) != seen.end()) {
-      throw UsageError("{} is named twice, and would be overwritten", path);
-    }
-    seen.push_back(file);
-  }
-}
 
 void require_fit_to_simulate(const hil::Bench& bench, bool replays) {
   if (ElfFile{bench.simulated_program}.is_for_powerpc() != bench.for_powerpc) {
@@ -89,9 +80,11 @@ int run_bench(const HilOptions& options, char** argv) {
   if (options.bench.empty()) {
     throw UsageError("name a bench file, as in: toroid hil examples/benches/sockets.toml");
   }
-  require_distinct_files(options);
   const hil::Bench bench = hil::read_bench(options.bench, cases_to_run(options));
-  const hil::ProgramOpener open = [&](const hil::Command& command) {
+  std::vector<std::string> inputs = bench.files;
+  inputs.push_back(options.replay);
+  require_writable({options.junit, options.log}, inputs);
+  const hil::ProgramOpener open = [&](const Command& command) {
     return open_program({command, bench.plan.machine, false, argv}).program;
   };
   if (!bench.simulated_program.empty()) {

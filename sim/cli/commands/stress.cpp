@@ -1,4 +1,4 @@
-// Each case is a `toroid run` of its own, so even one that crashes the model is reported.
+// toroid stress: each case is a `toroid run` of its own, so even a crash of the model is reported.
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -6,11 +6,12 @@
 #include <boost/algorithm/string.hpp>
 #include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
-#include "hil/lines/child.hpp"
+#include "cli/commands/commands.hpp"
 #include "input/usage_error.hpp"
+#include "os/child.hpp"
+#include "os/installation.hpp"
+#include "report/files/stats_file.hpp"
 #include "stress/trial.hpp"
 
 namespace toroid::sim {
@@ -25,12 +26,12 @@ struct StressOptions {
 };
 
 /// A file with no name, which a child can write.
-class Scratch {
+class MemoryFile {
  public:
-  Scratch() = default;
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { close(descriptor); }
+  MemoryFile() = default;
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(descriptor); }
 
   [[nodiscard]] std::string path() const { return fmt::format("/dev/fd/{}", descriptor); }
 
@@ -49,23 +50,21 @@ struct Totals {
   std::uint64_t named_deaths = 0;
 
   /// Packets count only if they left their node.
-  void add_success(const nlohmann::json& stats) {
-    const auto node_of = [&](std::size_t rank) {
-      return stats.at("places").at(rank).get<torus::Coordinates>();
-    };
-    for (const nlohmann::json& flow : stats.at("traffic")) {
-      packets += node_of(flow.at(0)) != node_of(flow.at(1)) ? flow.at(3).get<std::uint64_t>() : 0;
+  void add_success(const RecordedRun& run) {
+    const auto node_of = [&](torus::Rank rank) { return run.places[torus::index_of(rank)].node; };
+    for (const Traffic& pair : run.counters.traffic) {
+      packets += node_of(pair.from) != node_of(pair.to) ? pair.packets : 0;
     }
-    retransmissions += stats.at("retransmissions").get<std::uint64_t>();
+    retransmissions += run.retransmissions;
   }
 };
 
-hil::Command command_for(const Trial& trial) {
-  const std::filesystem::path program = hil::own_folder().parent_path() / "tests" / trial.program;
+Command command_for(const Trial& trial) {
+  const std::filesystem::path program = command_folder().parent_path() / "tests" / trial.program;
   if (!std::filesystem::exists(program)) {
     throw UsageError("stress needs {}, which is built with the tests", program.string());
   }
-  hil::Command command{"toroid", "run"};
+  Command command{"toroid", "run"};
   command.insert(command.end(), trial.options.begin(), trial.options.end());
   command.push_back(program);
   command.insert(command.end(), trial.arguments.begin(), trial.arguments.end());
@@ -75,17 +74,17 @@ hil::Command command_for(const Trial& trial) {
 /// Returns what went wrong, if anything did.
 std::optional<std::string> attempt(const Trial& trial, std::chrono::seconds patience,
                                    Totals& totals) {
-  const Scratch stats;
-  const Scratch log;
-  hil::Command command = command_for(trial);
+  const MemoryFile stats;
+  const MemoryFile log;
+  Command command = command_for(trial);
   command.insert(command.begin() + 2, {"--stats", stats.path()});
-  hil::Child job{command, {.output = log.descriptor, .errors = log.descriptor}};
+  Child job{command, {.output = log.descriptor, .errors = log.descriptor}};
   if (!job.wait(patience)) {
     return fmt::format("it was still running after {} s\n", patience.count());
   }
   ++totals.cases;
   if (job.succeeded()) {
-    totals.add_success(nlohmann::json::parse(stats.text()));
+    totals.add_success(read_stats(stats.path()));
     return std::nullopt;
   }
   const std::string said = log.text();

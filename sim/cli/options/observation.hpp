@@ -1,9 +1,7 @@
 // The options that watch a run, and the files that they ask for.
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <ostream>
 #include <string>
 #include <vector>
 
