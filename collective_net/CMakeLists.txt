@@ -1,3 +1,3 @@
-toroid_add_firmware(toroid_collective_net broadcast.cpp combine.cpp encodings.cpp exact_sum.cpp)
+toroid_add_firmware(toroid_collective_net broadcast.cpp combine.cpp encodings.cpp exact_sum.cpp gather.cpp)
 target_include_directories(toroid_collective_net PUBLIC include)
 target_link_libraries(toroid_collective_net PUBLIC toroid_hal toroid_torus)

@@ -1,6 +1,5 @@
 #include "collective_net/encodings.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "hal/bytes.hpp"
@@ -9,10 +8,6 @@ namespace toroid::tree {
 namespace {
 
 using Order = Encoding::Order;
-
-constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
-constexpr std::uint32_t batch_bytes = sizeof(Codec::Batch);
-constexpr Codec::Batch zeroes{};
 
 template <typename Bits>
 constexpr Bits sign_bit = Bits{1} << (std::numeric_limits<Bits>::digits - 1);
@@ -129,10 +124,11 @@ struct Recipe {
   Winner winner = nobody;
 };
 
-/// In the order of `Reduce`.
-constexpr std::array<Recipe, 11> recipes{{{&keys, hal::tree_op::max, 0, greatest},
+/// In the order of `Operator`.
+constexpr std::array<Recipe, 12> recipes{{{&keys, hal::tree_op::max, 0, greatest},
                                           {&keys, hal::tree_op::max, 0, least},
                                           {&addends, hal::tree_op::add, 4},
+                                          {nullptr, 0},
                                           {&each_width<Truth>, hal::tree_op::bit_and},
                                           {&each_width<Truth>, hal::tree_op::bit_or},
                                           {&each_width<Truth>, hal::tree_op::bit_xor},
@@ -159,16 +155,9 @@ constexpr auto orders = [] {
   return table;
 }();
 
-std::size_t words_for(std::size_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }
-
-/// The bytes of a vector that a batch of its words covers. Only the last batch may be short.
-std::size_t bytes_of_batch(std::size_t all_bytes, std::size_t first_word) {
-  return std::min<std::size_t>(batch_bytes, all_bytes - first_word * word_bytes);
-}
-
 }  // namespace
 
-[[gnu::always_inline]] inline Encoding::Encoding(Reduce op, Number number) {
+[[gnu::always_inline]] inline Encoding::Encoding(Operator op, Number number) {
   const Recipe& recipe = recipes[static_cast<unsigned>(op)];
   const auto width = static_cast<unsigned>(31 - __builtin_clz(number.bytes));
   alu = recipe.alu;
@@ -177,7 +166,7 @@ std::size_t bytes_of_batch(std::size_t all_bytes, std::size_t first_word) {
   is_plain = (recipe.plain_widths & number.bytes) != 0;
 }
 
-EncodedLine::EncodedLine(Reduce op, Number number, const Vectors& vectors)
+EncodedLine::EncodedLine(Operator op, Number number, const Vectors& vectors)
     : encoding_{op, number},
       output_{vectors.output},
       count_{static_cast<std::uint32_t>(vectors.count)} {
@@ -202,7 +191,7 @@ Progress EncodedLine::advance(const Port& port) {
   return output_ == nullptr ? Progress::done : Progress::none;
 }
 
-[[gnu::cold]] Encoded::Encoded(Reduce op, Number number, const Vectors& vectors)
+[[gnu::cold]] Encoded::Encoded(Operator op, Number number, const Vectors& vectors)
     : input_{static_cast<const std::byte*>(vectors.input)},
       output_{static_cast<std::byte*>(vectors.output)},
       bytes_{vectors.count * number.bytes},
@@ -237,35 +226,6 @@ void Encoded::decode(std::size_t first, std::uint32_t count, std::uint32_t* resu
   } else {
     hal::copy(output_ + first * word_bytes, results, bytes_of_batch(bytes_, first));
   }
-}
-
-[[gnu::cold]] Gather::Gather(void* all, std::size_t all_bytes, std::size_t own_offset,
-                             std::size_t own_bytes)
-    : all_{static_cast<std::byte*>(all)},
-      all_bytes_{all_bytes},
-      own_start_{own_offset},
-      own_end_{own_offset + own_bytes} {
-  combine_.start(hal::tree_op::bit_or, 1, words_for(all_bytes), false);
-}
-
-const void* Gather::encode(std::size_t first, std::uint32_t /*count*/, std::uint32_t* staging) {
-  const std::size_t start = first * word_bytes;
-  const std::size_t from = std::max(start, own_start_);
-  const std::size_t to = std::min(start + batch_bytes, own_end_);
-  if (from >= to) {
-    return zeroes.data();
-  }
-  hal::copy(staging, zeroes.data(), batch_bytes);
-  hal::copy(reinterpret_cast<std::byte*>(staging) + (from - start), all_ + from, to - from);
-  return staging;
-}
-
-void* Gather::landing(std::size_t first) {
-  return bytes_of_batch(all_bytes_, first) == batch_bytes ? all_ + first * word_bytes : nullptr;
-}
-
-void Gather::decode(std::size_t first, std::uint32_t /*count*/, std::uint32_t* results) {
-  hal::copy(all_ + first * word_bytes, results, bytes_of_batch(all_bytes_, first));
 }
 
 }  // namespace toroid::tree

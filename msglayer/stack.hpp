@@ -3,6 +3,7 @@
 
 #include "collectives/team.hpp"
 #include "core/interrupts.hpp"
+#include "protocols/eager.hpp"
 #include "protocols/early_messages.hpp"
 #include "tagged/withdrawals.hpp"
 
@@ -21,7 +22,8 @@ struct Runtime;
 namespace toroid::msg {
 
 struct Stack {
-  Engine engine;
+  Engine engine{
+      {nullptr, receive_eager_start, receive_eager_data, receive_offer, receive_offer_taken}};
   EarlyMessages early_messages{engine};
   Mailbox mailbox{engine};
   Withdrawals withdrawals{mailbox};

@@ -173,7 +173,7 @@ class Survey {
   msg::Team& clock_;
   Buffer input_, output_;
   msg::Reduction reduction_{};
-  msg::Errand errand_{};
+  msg::Workload errand_{};
 };
 
 }  // namespace

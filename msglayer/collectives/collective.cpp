@@ -1,20 +1,39 @@
 #include "collectives/collective.hpp"
 
+#include "collective_net/gather.hpp"
 #include "collectives/bulk/all_to_all.hpp"
 #include "collectives/bulk/pipeline.hpp"
+#include "collectives/bulk/relay.hpp"
+#include "collectives/schedules/doubling.hpp"
+#include "collectives/schedules/founding.hpp"
 #include "collectives/schedules/on_tree.hpp"
 #include "collectives/schedules/ring.hpp"
-#include "collectives/schedules/trees.hpp"
 
 namespace toroid::msg {
 namespace {
+
+/// Copies part of a result, once the schedules above it have ended.
+class CopyOut final : public Schedule {
+ public:
+  CopyOut(void* to, const void* from, std::size_t bytes) : to_{to}, from_{from}, bytes_{bytes} {}
+
+  bool next_round(Executor& /*round*/) override {
+    hal::copy(to_, from_, bytes_);
+    return false;
+  }
+
+ private:
+  void* to_;
+  const void* from_;
+  std::size_t bytes_;
+};
 
 Reduction with_output(Reduction reduction, void* output) {
   reduction.output = output;
   return reduction;
 }
 
-Errand gathering_of(const Blocks& all) {
+Workload gathering_of(const Blocks& all) {
   return {CollectiveKind::allgather, all.bytes_of(0), 0, nullptr, all.counts == nullptr};
 }
 
@@ -22,8 +41,8 @@ Errand gathering_of(const Blocks& all) {
 
 // Those marked cold are compiled for size: their own cost is lost beside what they start.
 
-[[gnu::cold, gnu::noinline]] Algorithm Collective::pick_slowly(const Errand& errand) {
-  return pick(errand);
+[[gnu::cold, gnu::noinline]] Algorithm Collective::pick_slowly(const Workload& workload) {
+  return pick(workload);
 }
 
 [[gnu::cold]] void Collective::start_barrier(bool entered) {
@@ -138,12 +157,9 @@ void Collective::allreduce(const Reduction& reduction) {
   executor_.start();
 }
 
-[[gnu::cold]] void Collective::gather(std::uint32_t root, const Cargo& own, const Blocks& all) {
-  start<Star>(Star::Flow::to_root, root, all, own);
-}
-
-[[gnu::cold]] void Collective::scatter(std::uint32_t root, const Blocks& all, const Cargo& own) {
-  start<Star>(Star::Flow::from_root, root, all, own);
+[[gnu::cold]] void Collective::gather_or_scatter(Star::Flow flow, std::uint32_t root,
+                                                 const Blocks& all, const Cargo& own) {
+  start<Star>(flow, root, all, own);
 }
 
 [[gnu::cold]] bool Collective::goes_round_ring(Team& team, const Blocks& all) {

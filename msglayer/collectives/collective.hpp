@@ -44,9 +44,7 @@ class Collective {
   void reduce_scatter(const Reduction& whole, const Blocks& shares);
 
   /// The root uses `all` and leaves its own block alone. The others use `own`.
-  void gather(std::uint32_t root, const Cargo& own, const Blocks& all);
-  void scatter(std::uint32_t root, const Blocks& all, const Cargo& own);
-
+  void gather_or_scatter(Star::Flow flow, std::uint32_t root, const Blocks& all, const Cargo& own);
   /// Each member's block must be in its place already. The blocks may be listed only if
   /// `goes_round_ring`.
   void allgather(const Blocks& all);
@@ -72,12 +70,12 @@ class Collective {
   [[nodiscard]] Algorithm algorithm() const { return algorithm_; }
 
  private:
-  Algorithm pick(const Errand& errand) {
-    return algorithm_ = choose(executor_.team(), errand, algorithm_);
+  Algorithm pick(const Workload& workload) {
+    return algorithm_ = choose(executor_.team(), workload, algorithm_);
   }
 
   /// The same in less code, for collectives that take long anyway.
-  Algorithm pick_slowly(const Errand& errand);
+  Algorithm pick_slowly(const Workload& workload);
 
   void start_barrier(bool entered);
   void broadcast_on_torus(std::uint32_t root, const Cargo& cargo);

@@ -4,22 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "collective_net/operator.hpp"
+
 namespace toroid::msg {
 
-enum class Operator : std::uint8_t {
-  max,
-  min,
-  sum,
-  product,
-  logical_and,
-  logical_or,
-  logical_xor,
-  bit_and,
-  bit_or,
-  bit_xor,
-  max_location,
-  min_location
-};
+using tree::Operator;
 
 enum class Element : std::uint8_t {
   opaque,

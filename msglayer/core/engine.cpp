@@ -3,13 +3,8 @@
 #include <bit>
 
 #include "dma/counter.hpp"
-#include "protocols/eager.hpp"
-#include "protocols/rendezvous.hpp"
 
 namespace toroid::msg {
-
-constinit const decltype(Engine::receivers) Engine::receivers{
-    nullptr, receive_eager_start, receive_eager_data, receive_offer, receive_offer_taken};
 
 [[gnu::always_inline]] inline unsigned Engine::make_progress() {
   unsigned events = 0;
@@ -67,17 +62,18 @@ unsigned Engine::receive_rest_of_message() {
 
 unsigned Engine::advance_work() {
   // A rank that waits in a collective has no other work, and should not pay for a look at it.
-  return work_ == watched_work ? advance_watched() : [this]() __attribute__((noinline)) {
-    // Counters are read first and acted on last, so a get never finishes before an earlier send.
-    const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
-    unsigned events = advance_outlets();
-    events += advance_counters(landed);
-    if ((work_ & watched_work) != 0) {
-      events += advance_watched();
-    }
-    return events + call_completions();
+  return work_ == watched_work ? advance_watched() : advance_all_work();
+}
+
+[[gnu::noinline]] unsigned Engine::advance_all_work() {
+  // Counters are read first and acted on last, so a get never finishes before an earlier send.
+  const std::uint32_t landed = (work_ & counter_work) != 0 ? counters_.landed() : 0;
+  unsigned events = advance_outlets();
+  events += advance_counters(landed);
+  if ((work_ & watched_work) != 0) {
+    events += advance_watched();
   }
-  ();
+  return events + call_completions();
 }
 
 inline unsigned Engine::advance_outlets() {
@@ -104,7 +100,7 @@ inline unsigned Engine::advance_counters(std::uint32_t landed) {
 }
 
 inline unsigned Engine::call_completions() {
-  // Those that the completions themselves finish wait for the next call, for the same reason.
+  // Those that the completions themselves finish wait for the next call, so this one ends.
   Operation* operation = finished_.take_all();
   work_ &= ~finished_work;
   unsigned events = 0;
@@ -114,8 +110,9 @@ inline unsigned Engine::call_completions() {
   return events;
 }
 
-Engine::Engine()
-    : job_{hal::personality()},
+Engine::Engine(const Receivers& receivers)
+    : receivers_{receivers},
+      job_{hal::personality()},
       peers_{job_, outlets_.data(), pool_},
       counters_{job_.place.core, job_.tuning},
       pins_{job_.paging, job_.tuning.pin_cache} {

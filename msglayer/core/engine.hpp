@@ -4,9 +4,9 @@
 #include <array>
 #include <bit>
 
-#include "core/get_counters.hpp"
 #include "core/message.hpp"
-#include "core/outlet.hpp"
+#include "core/resources/get_counters.hpp"
+#include "core/resources/outlet.hpp"
 #include "dma/reception_fifo.hpp"
 #include "memory/pin_cache.hpp"
 #include "torus/wire.hpp"
@@ -15,7 +15,11 @@ namespace toroid::msg {
 
 class Engine {
  public:
-  Engine();
+  /// The protocols' receiving ends, by wire::Type. Each returns whether its packet ended a message.
+  /// A short message needs none, since it goes straight to its handler.
+  using Receivers = std::array<bool (*)(Engine&, const dma::Packet&), 5>;
+
+  explicit Engine(const Receivers& receivers);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine() = default;
@@ -153,9 +157,6 @@ class Engine {
   static constexpr std::uint32_t finished_work = counter_work << 1;
   static constexpr std::uint32_t watched_work = finished_work << 1;
 
-  /// By wire::Type. Each returns whether its packet ended a message.
-  static const std::array<bool (*)(Engine&, const dma::Packet&), 5> receivers;
-
   /// A steady stream of packets must not keep a non-blocking call from returning.
   static constexpr unsigned most_packets = 32;
 
@@ -168,7 +169,7 @@ class Engine {
       inbox_.pop();
       return true;
     }
-    const bool ended = receivers[packet[wire::type]](*this, packet);
+    const bool ended = receivers_[packet[wire::type]](*this, packet);
     inbox_.pop();
     return ended;
   }
@@ -183,6 +184,7 @@ class Engine {
   void advance_or_sleep(const hal::Waiting& note);
 
   unsigned advance_work();
+  unsigned advance_all_work();
   unsigned advance_watched();
   unsigned advance_outlets();
   unsigned advance_counters(std::uint32_t landed);
@@ -195,6 +197,7 @@ class Engine {
     bool interruptible;
   } state_{};
   NewestArrival newest_arrival_;
+  Receivers receivers_;
   Job job_;
 
   BlockPool pool_;

@@ -42,6 +42,21 @@ struct Envelope {
   std::uint32_t bytes;
 };
 
+[[nodiscard]] inline Envelope envelope_of(const dma::Packet& packet, std::uint32_t bytes) {
+  return {static_cast<Dispatch>(packet[wire::dispatch]), Rank{packet[wire::source]},
+          packet.payload.data(), packet[wire::info_bytes], bytes};
+}
+
+/// What the sender put after the info.
+template <typename Extra>
+[[nodiscard]] const Extra& extra_in(const dma::Packet& packet) {
+  return *reinterpret_cast<const Extra*>(packet.payload.data() + packet[wire::info_bytes]);
+}
+
+[[nodiscard]] inline Envelope envelope_of_short(const dma::Packet& packet) {
+  return envelope_of(packet, packet[hal::header::bytes] - packet[wire::info_bytes]);
+}
+
 /// Where an eager message goes. What does not fit is dropped.
 struct EagerReceive {
   std::byte* buffer;
@@ -81,7 +96,7 @@ struct Offer {
 struct Handler;
 
 /// Calls `handler.on_short` with what the packet holds.
-void open_short_packet(const Handler& handler, const dma::Packet& packet);
+inline void open_short_packet(const Handler& handler, const dma::Packet& packet);
 
 /// Handlers run only inside `Engine::advance`, in the order in which each peer sent. They may send,
 /// but cannot wait: while one runs, `advance` does nothing.
@@ -93,5 +108,9 @@ struct Handler {
   /// A short message comes here first. A handler in a hurry reads the packet for itself.
   void (*on_packet)(const Handler& handler, const dma::Packet& packet) = open_short_packet;
 };
+
+inline void open_short_packet(const Handler& handler, const dma::Packet& packet) {
+  handler.on_short(handler.context, envelope_of_short(packet), &extra_in<std::byte>(packet));
+}
 
 }  // namespace toroid::msg

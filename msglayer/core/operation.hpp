@@ -1,8 +1,8 @@
 // Work in progress, and the one way in which it waits for a resource.
 #pragma once
 
-#include "core/chain.hpp"
 #include "dma/ring.hpp"
+#include "memory/chain.hpp"
 
 namespace toroid::msg {
 

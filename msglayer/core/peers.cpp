@@ -1,10 +1,9 @@
 #include "core/peers.hpp"
 
-#include <algorithm>
 #include <utility>
 
-#include "core/layout.hpp"
-#include "core/outlet.hpp"
+#include "core/resources/layout.hpp"
+#include "core/resources/outlet.hpp"
 
 namespace toroid::msg {
 namespace {
@@ -22,30 +21,6 @@ std::uint8_t way_between(const torus::Shape& shape, const torus::Coordinates& fr
 }
 
 }  // namespace
-
-Job::Job(const hal::Personality& personality)
-    : rank{personality.rank},
-      ranks{personality.ranks},
-      shape{personality.size, personality.wraps},
-      map{personality},
-      place{map.place_of(rank)},
-      tuning{personality.tuning},
-      paging{personality.paging} {}
-
-int Job::write_node_name(char* name) const {
-  char* end = std::copy_n("node", 4, name);
-  for (std::uint32_t coordinate : place.node) {
-    *end++ = '-';
-    char* const digits = end;
-    do {
-      *end++ = static_cast<char>('0' + coordinate % 10);
-      coordinate /= 10;
-    } while (coordinate != 0);
-    std::reverse(digits, end);
-  }
-  *end = '\0';
-  return static_cast<int>(end - name);
-}
 
 Peers::Peers(const Job& job, Outlet* outlets, BlockPool& pool)
     : buckets_{static_cast<Peer**>(hal::allocate(bytes_for(first_shift)))},

@@ -4,17 +4,15 @@
 #include <array>
 #include <cstdint>
 
+#include "core/job.hpp"
 #include "core/operation.hpp"
 #include "dma/descriptor.hpp"
 #include "memory/block_pool.hpp"
-#include "torus/rank_map.hpp"
 #include "torus/wire.hpp"
 
 namespace toroid::msg {
 
 namespace wire = torus::wire;
-
-using torus::Rank;
 
 class Outlet;
 struct EagerReceive;
@@ -45,22 +43,6 @@ struct Peer {
   std::uint8_t way;
   std::uint8_t way_back;
   bool has_unconfirmed_sends;
-};
-
-/// The machine, and this rank's place in it.
-struct Job {
-  explicit Job(const hal::Personality& personality);
-
-  /// Writes "node-X-Y-Z" and a 0, and returns the name's length.
-  int write_node_name(char* name) const;
-
-  Rank rank;
-  std::uint32_t ranks;
-  torus::Shape shape;
-  torus::RankMap map;
-  torus::Place place;
-  hal::Tuning tuning;
-  hal::Paging paging;
 };
 
 class Peers {

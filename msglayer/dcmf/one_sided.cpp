@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "dcmf/messager.hpp"
-#include "protocols/get.hpp"
-#include "protocols/put.hpp"
+#include "protocols/one_sided/get.hpp"
+#include "protocols/one_sided/put.hpp"
 
 using namespace toroid;        // NOLINT(google-build-using-namespace): the calls must be global.
 using namespace toroid::dcmf;  // NOLINT(google-build-using-namespace)

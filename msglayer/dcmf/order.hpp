@@ -18,15 +18,16 @@ struct Order {
   std::uint32_t ordered_gets = 0;
   std::uint32_t unsettled = 0;  ///< Other gets, and sequential rendezvous.
   std::uint32_t unconfirmed = 0;
-
-  [[nodiscard]] bool lets_sends_pass() const {
-    return held.empty() && (ordered_gets | unsettled) == 0;
-  }
 };
 
 }  // namespace toroid::msg
 
 namespace toroid::dcmf {
+
+[[nodiscard]] inline bool sends_may_pass(const msg::Peer& peer) {
+  const msg::Order* const order = peer.order;
+  return order == nullptr || (order->held.empty() && (order->ordered_gets | order->unsettled) == 0);
+}
 
 /// An operation that may have to wait for its turn.
 struct Turn : msg::Operation {

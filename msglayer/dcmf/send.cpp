@@ -1,5 +1,4 @@
-// Send and Control.
-#include "dcmf/send.hpp"
+// Send: an active message of any length.
 
 #include "dcmf/receive.hpp"
 #include "protocols/eager.hpp"
@@ -45,12 +44,6 @@ struct SendRegistration : Receiver {
   }
 };
 
-struct ControlRegistration : Registration {
-  DCMF_Control_Configuration_t configuration;
-  msg::Dispatch dispatch;
-  msg::Handler handler;
-};
-
 Reception& place_send(const Receiver& receiver, const msg::Envelope& envelope) {
   const auto& registration = static_cast<const SendRegistration&>(receiver);
   const DCMF_Send_Configuration_t& configuration = registration.configuration;
@@ -91,18 +84,6 @@ void on_short_to_confirm(void* context, const msg::Envelope& envelope, const std
   on_short(context, envelope, data);
   send_registration(context).messager->sequencer.notify(envelope.source,
                                                         Sequencer::Notice::send_handled);
-}
-
-void on_control(void* context, const msg::Envelope& envelope, const std::byte* /*data*/) {
-  const DCMF_Control_Configuration_t& configuration =
-      static_cast<const ControlRegistration*>(context)->configuration;
-  configuration.cb_recv(configuration.cb_recv_clientdata,
-                        static_cast<const DCMF_Control_t*>(envelope.info),
-                        torus::index_of(envelope.source));
-}
-
-bool sends_may_pass(const msg::Peer& peer) {
-  return peer.order == nullptr || peer.order->lets_sends_pass();
 }
 
 struct SendRequest : Request {
@@ -220,57 +201,7 @@ template <bool IsShort>
   return DCMF_SUCCESS;
 }
 
-struct Piece {
-  Messager* messager;
-  Multisend* whole;
-  msg::Peer route;
-  Turn turn;
-  msg::Send send;
-
-  void start() { send.start(messager->engine, msg::completion_of<&Piece::finish>(*this)); }
-
-  void finish() {
-    if (whole != nullptr && --whole->unfinished == 0) {
-      call(whole->callback);
-    }
-    messager->engine.pool().discard(*this);
-  }
-};
-
 }  // namespace
-
-void Multisend::end() {
-  if (--unfinished == 0) {
-    last_step.done = callback_of(*this);
-    messager->engine.finish(last_step);
-  }
-}
-
-void send_piece(Messager& messager, msg::Peer& to, bool own_route, const msg::Message& message,
-                const msg::Protocol& protocol, bool sequential, Multisend* whole) {
-  const bool may_pass = own_route || sends_may_pass(to);
-  to.has_unconfirmed_sends |= may_pass && sequential;
-  // With no request to lend, a copy costs less than waiting for the buffer to be read.
-  const bool is_short =
-      &protocol == &msg::short_protocol || &protocol == &msg::short_in_place_protocol;
-  if (may_pass && is_short && try_send_short(to, message)) {
-    return;
-  }
-  auto& piece = messager.engine.pool().make<Piece>();
-  piece.messager = &messager;
-  piece.whole = whole;
-  piece.route = to;
-  piece.send.prepare(own_route ? piece.route : to, message, protocol);
-  if (whole != nullptr) {
-    ++whole->unfinished;
-  }
-  if (may_pass) {
-    piece.start();
-  } else {
-    messager.sequencer.admit(piece.turn, to, Turn::Kind::send, sequential,
-                             msg::completion_of<&Piece::start>(piece));
-  }
-}
 
 }  // namespace toroid::dcmf
 
@@ -322,35 +253,4 @@ DCMF_Result DCMF_Send(DCMF_Protocol_t* protocol, DCMF_Request_t* request, DCMF_C
     return send_in_place<false>(protocol, self, rank, bytes, src);
   }
   return send_any(protocol, self, msginfo, count, rank, bytes, src);
-}
-
-DCMF_Result DCMF_Control_register(DCMF_Protocol_t* protocol,
-                                  DCMF_Control_Configuration_t* configuration) {
-  const hal::InterruptMask mask;
-  if (configuration->protocol > DCMF_OVERSEND_CONTROL_PROTOCOL) {
-    return DCMF_UNIMPL;
-  }
-  if (configuration->cb_recv == nullptr) {
-    return DCMF_INVAL;
-  }
-  auto& registration = register_in<ControlRegistration>(protocol, Registration::Kind::control);
-  registration.configuration = *configuration;
-  registration.dispatch = registration.messager->take_dispatches(1);
-  registration.handler = {on_control, nullptr, nullptr, &registration};
-  registration.messager->stack.early_messages.set_handler(registration.dispatch,
-                                                          registration.handler);
-  return DCMF_SUCCESS;
-}
-
-DCMF_Result DCMF_Control(DCMF_Protocol_t* protocol, DCMF_Consistency /*consistency*/, size_t rank,
-                         DCMF_Control_t* info) {
-  constexpr const char* name = "DCMF_Control";
-  const hal::InterruptMask mask;
-  const auto& registration =
-      registered<ControlRegistration>(protocol, Registration::Kind::control, name);
-  Messager& messager = *registration.messager;
-  send_piece(messager, peer_at(messager.engine, rank, name), false,
-             {registration.dispatch, info, sizeof *info, nullptr, 0}, msg::short_protocol, false,
-             nullptr);
-  return DCMF_SUCCESS;
 }

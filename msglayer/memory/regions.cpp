@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/layout.hpp"
+#include "core/resources/layout.hpp"
 #include "dma/counter.hpp"
 
 namespace toroid::msg {

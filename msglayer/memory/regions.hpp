@@ -1,7 +1,8 @@
 // Memory that other ranks may put to and get from.
 #pragma once
 
-#include "core/peers.hpp"
+#include "core/job.hpp"
+#include "dma/descriptor.hpp"
 #include "hal/bytes.hpp"
 
 namespace toroid::msg {

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "core/chain.hpp"
+#include "memory/chain.hpp"
 
 namespace toroid::msg {
 

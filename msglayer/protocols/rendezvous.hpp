@@ -3,7 +3,7 @@
 // sends no acknowledgement.
 #pragma once
 
-#include "protocols/get.hpp"
+#include "protocols/one_sided/get.hpp"
 #include "protocols/send.hpp"
 
 namespace toroid::msg {

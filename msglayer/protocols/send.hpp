@@ -114,15 +114,4 @@ void show_protocols(const Job& job, const char* user, std::uint32_t info_bytes);
   hal::copy(staging + message.info_bytes, extra, extra_bytes);
 }
 
-[[nodiscard]] inline Envelope envelope_of(const dma::Packet& packet, std::uint32_t bytes) {
-  return {static_cast<Dispatch>(packet[wire::dispatch]), Rank{packet[wire::source]},
-          packet.payload.data(), packet[wire::info_bytes], bytes};
-}
-
-/// What `push_envelope` put after the info.
-template <typename Extra>
-[[nodiscard]] const Extra& extra_in(const dma::Packet& packet) {
-  return *reinterpret_cast<const Extra*>(packet.payload.data() + packet[wire::info_bytes]);
-}
-
 }  // namespace toroid::msg

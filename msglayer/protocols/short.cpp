@@ -19,8 +19,4 @@ constinit const Protocol short_protocol{"short, copied", when_there_is_room<1, s
 constinit const Protocol short_in_place_protocol{"short, in place",
                                                  when_there_is_room<1, send_in_place>};
 
-void open_short_packet(const Handler& handler, const dma::Packet& packet) {
-  handler.on_short(handler.context, envelope_of_short(packet), &extra_in<std::byte>(packet));
-}
-
 }  // namespace toroid::msg

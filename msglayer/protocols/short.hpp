@@ -42,8 +42,4 @@ template <typename Info, typename... Parts>
   outlet.ring_doorbell();
 }
 
-[[nodiscard]] inline Envelope envelope_of_short(const dma::Packet& packet) {
-  return envelope_of(packet, packet[hal::header::bytes] - packet[wire::info_bytes]);
-}
-
 }  // namespace toroid::msg

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "protocols/eager.hpp"
-#include "tagged/pipeline.hpp"
+#include "tagged/pieces.hpp"
 
 namespace toroid::msg {
 namespace {
@@ -189,7 +189,7 @@ void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
   auto* const transfer = static_cast<Transfer*>(mailbox.posted_.front());
   const std::uint32_t bytes = packet[hal::header::bytes] - info_bytes;
   if (transfer == nullptr || bytes > transfer->capacity) [[unlikely]] {
-    return open_short_packet(handler, packet);
+    return on_other_packet(handler, packet);
   }
   const Label& wanted = transfer->label;
   Label sent = label_in(packet);
@@ -216,13 +216,17 @@ void Mailbox::on_packet(const Handler& handler, const dma::Packet& packet) {
   auto& mailbox = *static_cast<Mailbox*>(handler.context);
   auto& transfer = static_cast<Transfer&>(*mailbox.posted_.front());
   if (transfer.packer != nullptr || !transfer.label.admits(label_in(packet))) {
-    return open_short_packet(handler, packet);
+    return on_other_packet(handler, packet);
   }
   mailbox.posted_.pop_front();
   hal::note<hal::QueueChange::receive_taken>();
   transfer.label = label_in(packet);
   transfer.bytes = packet[hal::header::bytes] - info_bytes;
   mailbox.deliver(transfer, Rank{packet[wire::source]}, data_in(packet));
+}
+
+[[gnu::noinline]] void Mailbox::on_other_packet(const Handler& handler, const dma::Packet& packet) {
+  on_short(handler.context, envelope_of_short(packet), data_in(packet));
 }
 
 void Mailbox::on_short(void* context, const Envelope& envelope, const std::byte* data) {

@@ -131,6 +131,7 @@ class Mailbox {
 
   static void on_packet(const Handler& handler, const dma::Packet& packet);
   static void on_inexact_packet(const Handler& handler, const dma::Packet& packet);
+  static void on_other_packet(const Handler& handler, const dma::Packet& packet);
   static void on_short(void* context, const Envelope& envelope, const std::byte* data);
   static EagerReceive& on_eager(void* context, const Envelope& envelope);
   static void on_offer(void* context, const Envelope& envelope, const Offer& offer);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocols/rendezvous.hpp"
-#include "tagged/match_queue.hpp"
+#include "tagged/matching/match_queue.hpp"
 
 namespace toroid::msg {
 

@@ -23,7 +23,7 @@ void complete(Transfer transfer) {
 }
 
 template <typename Value, std::size_t Count>
-void reduce(tree::Reduce op, std::array<Value, Count>& values) {
+void reduce(tree::Operator op, std::array<Value, Count>& values) {
   complete(tree::Encoded{
       op, {tree::Number::Kind::integer, sizeof(Value)}, {values.data(), values.data(), Count}});
 }
@@ -47,13 +47,13 @@ void tree_reduction() {
   for (std::int64_t round = 1; round <= 6; ++round) {
     // The low words carry into the high ones.
     std::array<std::int64_t, 5> sums{0xffff'ffff, -round, own_rank(), 0, round << 40};
-    reduce(tree::Reduce::sum, sums);
+    reduce(tree::Operator::sum, sums);
     const std::array<std::int64_t, 5> expected{0xffff'ffff * ranks, -round * ranks,
                                                ranks * (ranks - 1) / 2, 0, (round << 40) * ranks};
     RANK_CHECK(sums == expected);
   }
   std::array greatest{own_rank(), -own_rank()};
-  reduce(tree::Reduce::max, greatest);
+  reduce(tree::Operator::max, greatest);
   RANK_CHECK(greatest[0] == all_ranks() - 1 && greatest[1] == 0);
 }
 
@@ -65,9 +65,9 @@ void global_barrier() {
     if (own_rank() != late) {
       port.enter_barrier();
     }
-    reduce(tree::Reduce::max, passed_early);
+    reduce(tree::Operator::max, passed_early);
     passed_early[0] = own_rank() != late && port.barrier_passed() ? 1 : 0;
-    reduce(tree::Reduce::max, passed_early);
+    reduce(tree::Operator::max, passed_early);
     RANK_CHECK(passed_early[0] == 0);
     if (own_rank() == late) {
       port.enter_barrier();

@@ -1,7 +1,7 @@
 // What hal/hal.hpp promises, for any back end.
 #pragma once
 
-#include "core/layout.hpp"
+#include "core/resources/layout.hpp"
 #include "dma/injection_fifo.hpp"
 #include "hal/bytes.hpp"
 #include "stack.hpp"

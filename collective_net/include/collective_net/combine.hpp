@@ -2,6 +2,7 @@
 // back.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -26,6 +27,15 @@ class Codec {
 
  protected:
   ~Codec() = default;
+
+  // For data that are operands as they stand, a word each.
+  static constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
+  static constexpr std::uint32_t batch_bytes = sizeof(Batch);
+  static std::size_t words_for(std::size_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }
+  /// The bytes of a vector that a batch of its words covers. Only the last batch may be short.
+  static std::size_t bytes_of_batch(std::size_t all_bytes, std::size_t first_word) {
+    return std::min<std::size_t>(batch_bytes, all_bytes - first_word * word_bytes);
+  }
 };
 
 class Combine {

@@ -3,22 +3,9 @@
 #pragma once
 
 #include "collective_net/combine.hpp"
+#include "collective_net/operator.hpp"
 
 namespace toroid::tree {
-
-enum class Reduce : std::uint8_t {
-  max,
-  min,
-  sum,
-  logical_and,
-  logical_or,
-  logical_xor,
-  bit_and,
-  bit_or,
-  bit_xor,
-  max_location,  ///< Of pairs of a number and an int. Of equal numbers, the least int wins.
-  min_location
-};
 
 struct Number {
   enum class Kind : std::uint8_t { natural, integer, real };
@@ -51,7 +38,7 @@ struct Encoding {
                    std::uint32_t count);
   };
 
-  Encoding(Reduce op, Number number);
+  Encoding(Operator op, Number number);
 
   std::uint32_t alu;
   const Form* form;
@@ -59,10 +46,10 @@ struct Encoding {
   bool is_plain;  ///< The data would do as operands, just as they are.
 };
 
-/// Any operation but the sum of reals, for which there is ExactSum.
+/// Any operation but the product, and the sum of reals, for which there is ExactSum.
 class Encoded final : Codec {
  public:
-  Encoded(Reduce op, Number number, const Vectors& vectors);
+  Encoded(Operator op, Number number, const Vectors& vectors);
 
   Progress advance(const Port& port) { return combine_.advance(port, *this); }
 
@@ -83,7 +70,7 @@ class EncodedLine {
  public:
   static constexpr std::size_t most_elements = 2;
 
-  EncodedLine(Reduce op, Number number, const Vectors& vectors);
+  EncodedLine(Operator op, Number number, const Vectors& vectors);
 
   Progress advance(const Port& port);
 
@@ -93,25 +80,6 @@ class EncodedLine {
   std::uint32_t count_;
   bool sent_ = false;
   hal::Line line_;
-};
-
-/// An allgather: the OR of vectors that are 0 outside each member's own block, which is in place.
-class Gather final : Codec {
- public:
-  Gather(void* all, std::size_t all_bytes, std::size_t own_offset, std::size_t own_bytes);
-
-  Progress advance(const Port& port) { return combine_.advance(port, *this); }
-
- private:
-  const void* encode(std::size_t first, std::uint32_t count, std::uint32_t* staging) override;
-  void* landing(std::size_t first) override;
-  void decode(std::size_t first, std::uint32_t count, std::uint32_t* results) override;
-
-  std::byte* all_;
-  std::size_t all_bytes_;
-  std::size_t own_start_;
-  std::size_t own_end_;
-  Combine combine_;
 };
 
 }  // namespace toroid::tree

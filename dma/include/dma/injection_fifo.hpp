@@ -41,6 +41,15 @@ class InjectionFifo {
     hal::read_barrier();
   }
 
+  /// It asks the hardware only if it must.
+  [[nodiscard]] bool has_room(std::uint32_t slots) {
+    if (room() >= slots) [[likely]] {
+      return true;
+    }
+    refresh();
+    return room() >= slots;
+  }
+
   /// The slot that the next `push` will fill.
   [[nodiscard]] std::uint32_t next_slot() const { return tail_ & slot_mask_; }
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-#include "collectives/schedules/trees.hpp"
+#include "collectives/schedules/doubling.hpp"
 
 namespace toroid::msg {
 namespace {

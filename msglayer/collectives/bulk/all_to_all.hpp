@@ -1,7 +1,7 @@
 // All-to-all of equal blocks by direct puts. Neither moves a member's block to itself.
 #pragma once
 
-#include "collectives/bulk/conveyor.hpp"
+#include "collectives/bulk/conveyed.hpp"
 #include "collectives/schedules/exchanges.hpp"
 
 namespace toroid::msg {

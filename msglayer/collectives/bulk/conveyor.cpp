@@ -1,9 +1,5 @@
 #include "collectives/bulk/conveyor.hpp"
 
-#include <algorithm>
-
-#include "collectives/schedules/on_tree.hpp"
-#include "collectives/schedules/trees.hpp"
 #include "dma/counter.hpp"
 
 namespace toroid::msg {
@@ -60,13 +56,7 @@ void Conveyor::expose(const void* memory, std::size_t bytes) {
   }
 }
 
-bool Conveyor::has_room(unsigned way, std::uint32_t puts) {
-  dma::InjectionFifo& fifo = fifos_[way];
-  if (fifo.room() < puts) {
-    fifo.refresh();
-  }
-  return fifo.room() >= puts;
-}
+bool Conveyor::has_room(unsigned way, std::uint32_t puts) { return fifos_[way].has_room(puts); }
 
 void Conveyor::put(const Link& link, Window window, std::size_t offset, const void* from,
                    std::size_t bytes) {
@@ -89,42 +79,6 @@ bool Conveyor::is_drained() {
       return false;
     }
   }
-  return true;
-}
-
-bool Conveyed::next_round(Executor& round) {
-  if (stage_ == Stage::start) {
-    stage_ = Stage::convey;
-    conveyor_ = votes_.refused == 0 ? Conveyor::take(round.team()) : nullptr;
-    if (conveyor_ != nullptr) {
-      open_windows(round);
-    }
-    votes_.refused = conveyor_ == nullptr ? 1 : 0;
-    const Reduction greatest{combiner_for(Operator::max, Element::uint32),
-                             sizeof votes_ / sizeof votes_.bytes,
-                             sizeof votes_,
-                             &votes_,
-                             &votes_,
-                             Operator::max,
-                             Element::uint32};
-    if (round.team().port) {
-      push_tree_reduction(round, greatest, &votes_);
-    } else {
-      round.push_new<DoublingAllreduce>(round, greatest);
-    }
-    return true;
-  }
-  const bool agreed = votes_.refused == 0 && votes_.bytes == ~votes_.inverted_bytes;
-  if (agreed && next_conveyed_round(round)) {
-    return true;
-  }
-  if (conveyor_ != nullptr) {
-    std::exchange(conveyor_, nullptr)->give_back();
-  }
-  if (agreed || std::exchange(stage_, Stage::substitute) == Stage::substitute) {
-    return false;
-  }
-  push_substitute(round);
   return true;
 }
 

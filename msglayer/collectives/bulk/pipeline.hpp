@@ -2,6 +2,7 @@
 // chunk, or combines it, as it comes.
 #pragma once
 
+#include "collectives/bulk/conveyed.hpp"
 #include "collectives/bulk/forest.hpp"
 #include "collectives/reduction.hpp"
 
@@ -56,18 +57,6 @@ class Pipeline final : public Conveyed {
   std::byte* scratch_ = nullptr;
   bool begun_ = false;
   std::array<Stream, most_colours> streams_;
-};
-
-/// A broadcast down one multilevel tree in whole messages, which needs no agreement first.
-class RelayedBroadcast final : public Schedule {
- public:
-  RelayedBroadcast(Team& team, Algorithm algorithm, std::uint32_t root, const Cargo& cargo);
-  bool next_round(Executor& round) override;
-
- private:
-  Branch branch_;
-  Cargo cargo_;
-  unsigned sent_ = 0;
 };
 
 }  // namespace toroid::msg

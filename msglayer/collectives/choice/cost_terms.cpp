@@ -32,7 +32,7 @@ struct Rounds {
 
 /// What most algorithms' terms are made of.
 struct Measures {
-  Measures(Team& of, const Errand& what);
+  Measures(Team& of, const Workload& what);
 
   [[nodiscard]] CostTerms on_tree() const;
   [[nodiscard]] CostTerms in_rounds(const Rounds& all) const;
@@ -45,16 +45,16 @@ struct Measures {
   }
 
   Team& team;
-  const Errand& errand;
+  const Workload& workload;
   const Job& job;
   const Footprint& footprint;
   float members, rounds, bytes, work, cores, hops, dimensions, slowest, tree_depth;
   float agreement;  // in hops of the tree
 };
 
-Measures::Measures(Team& of, const Errand& what)
+Measures::Measures(Team& of, const Workload& what)
     : team{of},
-      errand{what},
+      workload{what},
       job{of.engine().job()},
       footprint{of.footprint()},
       members{real(of.group().size)},
@@ -76,26 +76,25 @@ CostTerms Measures::on_tree() const {
         std::max(worst, level.parts[0] * level.parts[1] * level.parts[2] > 1 ? level.slowdown : 1);
   }
   const bool shared = team.port && team.port->shares_channel();
-  float moved = errand.kind == CollectiveKind::allgather ? bytes * members : bytes;
-  float trips = shared && errand.kind == CollectiveKind::broadcast && bytes > 24 ? 2 : 1;
+  float moved = workload.kind == CollectiveKind::allgather ? bytes * members : bytes;
+  float trips = shared && workload.kind == CollectiveKind::broadcast && bytes > 24 ? 2 : 1;
   float encoded = 0;
   float summed = 0;
-  if (errand.reduction != nullptr) {
-    const TreeRecipe recipe = tree_recipe_for(*errand.reduction);
-    const float elements = real(errand.reduction->count);
-    const bool is_plain =
-        (recipe.op == tree::Reduce::sum && recipe.number.bytes == 4) ||
-        (recipe.op >= tree::Reduce::bit_and && recipe.op <= tree::Reduce::bit_xor);
+  if (workload.reduction != nullptr) {
+    const TreeRecipe recipe = tree_recipe_for(*workload.reduction);
+    const float elements = real(workload.reduction->count);
+    const bool is_plain = (recipe.op == Operator::sum && recipe.number.bytes == 4) ||
+                          (recipe.op >= Operator::bit_and && recipe.op <= Operator::bit_xor);
     if (recipe.is_real_sum()) {
       summed = elements * real(recipe.numbers);
       trips = summed > 4 ? 2 : 1;
       moved = 16 * summed;
     } else if (!is_plain) {
       encoded = elements;
-      moved = std::max(moved, elements * (recipe.op >= tree::Reduce::max_location ? 16.0F : 4.0F));
+      moved = std::max(moved, elements * (recipe.op >= Operator::max_location ? 16.0F : 4.0F));
     }
   }
-  const float port_load = errand.kind == CollectiveKind::broadcast ? cores : 2 * cores;
+  const float port_load = workload.kind == CollectiveKind::broadcast ? cores : 2 * cores;
   return {trips,
           trips * tree_depth,
           moved,
@@ -125,14 +124,14 @@ CostTerms Measures::in_rounds(const Rounds& all) const {
 }
 
 CostTerms Measures::pipelined_broadcast(Algorithm algorithm) const {
-  if (algorithm != Algorithm::rectangle && errand.bytes <= longest_relayed) {
+  if (algorithm != Algorithm::rectangle && workload.bytes <= longest_relayed) {
     const float on_node = real(std::bit_width(footprint.most_cores - 1));
     return {0, 0, 0, 0, 0, 0, 0, 0, 1, rounds, (rounds - on_node) * bytes, bytes * (slowest - 1)};
   }
-  const Forest forest{team, algorithm, errand.root, true};
+  const Forest forest{team, algorithm, workload.root, true};
   const float colours = real(forest.colours());
   const float share = bytes / colours;
-  const float chunk = std::min(share, real(broadcast_chunk(forest, errand.bytes)));
+  const float chunk = std::min(share, real(broadcast_chunk(forest, workload.bytes)));
   const float depth = real(forest.depth());
   return {1,
           agreement,
@@ -145,10 +144,10 @@ CostTerms Measures::pipelined_broadcast(Algorithm algorithm) const {
 }
 
 CostTerms Measures::pipelined_reduction(Algorithm algorithm) const {
-  const Forest forest{team, algorithm, errand.root, true};
+  const Forest forest{team, algorithm, workload.root, true};
   const float colours = real(forest.colours());
   const float share = bytes / colours;
-  const float chunk = std::min(share, real(reduction_chunk(forest, errand.bytes)));
+  const float chunk = std::min(share, real(reduction_chunk(forest, workload.bytes)));
   // The busiest node's children, on average over the colours. A torus shares them out evenly.
   float children = dimensions;
   if (algorithm == Algorithm::rectangle) {
@@ -240,24 +239,24 @@ CostTerms Measures::all_to_all(Algorithm algorithm) const {
 
 }  // namespace
 
-CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand) {
-  const Measures is{team, errand};
+CostTerms cost_terms(Algorithm algorithm, Team& team, const Workload& workload) {
+  const Measures is{team, workload};
   const Crowding& crowding = is.footprint.crowding;
   const float others = is.members - 1;
-  if (errand.kind == CollectiveKind::alltoall) {
+  if (workload.kind == CollectiveKind::alltoall) {
     return is.all_to_all(algorithm);
   }
   if (algorithm == Algorithm::tree) {
     return is.on_tree();
   }
   if (algorithm == Algorithm::ring) {
-    const bool gathers = errand.kind == CollectiveKind::allgather;
+    const bool gathers = workload.kind == CollectiveKind::allgather;
     const float share = gathers ? is.bytes : is.bytes / is.members;
     const float steps = gathers ? others : 2 * others;
     return is.in_rounds({steps, steps * share, steps * (share + framing) * crowding.ring, share,
                          steps, others / is.members});
   }
-  if (errand.kind == CollectiveKind::allgather) {
+  if (workload.kind == CollectiveKind::allgather) {
     return is.in_rounds({is.rounds, others * is.bytes,
                          is.bytes * crowding.gathering + framing * crowding.doubling,
                          is.bytes * is.members / 3, 2, 0});
@@ -276,8 +275,8 @@ CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand) {
     return is.in_rounds(
         {rounds, rounds * is.bytes, load * (is.bytes + framing), is.bytes, rounds, is.rounds});
   }
-  return errand.reduction == nullptr ? is.pipelined_broadcast(algorithm)
-                                     : is.pipelined_reduction(algorithm);
+  return workload.reduction == nullptr ? is.pipelined_broadcast(algorithm)
+                                       : is.pipelined_reduction(algorithm);
 }
 
 }  // namespace toroid::msg

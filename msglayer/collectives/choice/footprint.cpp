@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "hal/hal.hpp"
+
 namespace toroid::msg {
 namespace {
 

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "collectives/group.hpp"
-#include "core/peers.hpp"
+#include "core/job.hpp"
 #include "torus/hierarchy.hpp"
 
 namespace toroid::msg {

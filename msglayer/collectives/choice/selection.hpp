@@ -9,7 +9,8 @@
 
 namespace toroid::msg {
 
-struct Errand {
+/// What a collective is asked to do.
+struct Workload {
   CollectiveKind kind;
   std::size_t bytes;  ///< Of the whole message, or of each block.
   std::uint32_t root = 0;
@@ -20,22 +21,22 @@ struct Errand {
 /// A broadcast this short goes down a multilevel tree whole.
 inline constexpr std::size_t longest_relayed = 2048;
 
-[[nodiscard]] bool can_serve(Algorithm algorithm, Team& team, const Errand& errand);
+[[nodiscard]] bool can_serve(Algorithm algorithm, Team& team, const Workload& workload);
 
 /// What an algorithm's time is taken to be a weighted sum of. bench/collectives fits the weights.
 using CostTerms = std::array<float, 12>;
-[[nodiscard]] CostTerms cost_terms(Algorithm algorithm, Team& team, const Errand& errand);
+[[nodiscard]] CostTerms cost_terms(Algorithm algorithm, Team& team, const Workload& workload);
 
 /// `preferred`, or else the machine description's forced choice, stands if it can serve.
-[[nodiscard]] Algorithm decide(Team& team, const Errand& errand, Algorithm preferred);
+[[nodiscard]] Algorithm decide(Team& team, const Workload& workload, Algorithm preferred);
 
 /// The same, but it remembers the last answer.
-[[nodiscard]] inline Algorithm choose(Team& team, const Errand& errand, Algorithm preferred) {
-  const std::uint32_t circumstances = errand.root << 8 |
-                                      static_cast<unsigned>(errand.is_regular) << 4 |
+[[nodiscard]] inline Algorithm choose(Team& team, const Workload& workload, Algorithm preferred) {
+  const std::uint32_t circumstances = workload.root << 8 |
+                                      static_cast<unsigned>(workload.is_regular) << 4 |
                                       static_cast<unsigned>(preferred);
   std::uint32_t operation = 0;
-  if (const Reduction* const reduction = errand.reduction) {
+  if (const Reduction* const reduction = workload.reduction) {
     operation =
         static_cast<unsigned>(reduction->element) << 4 | static_cast<unsigned>(reduction->op);
     if (reduction->user != nullptr) [[unlikely]] {
@@ -43,10 +44,10 @@ using CostTerms = std::array<float, 12>;
                   (reduction->commutes() ? 0x600 : 0x400);
     }
   }
-  Team::Decision& last = team.decisions[static_cast<unsigned>(errand.kind)];
-  if (!hal::all_zero(last.bytes ^ errand.bytes, last.circumstances ^ circumstances,
+  Team::Decision& last = team.decisions[static_cast<unsigned>(workload.kind)];
+  if (!hal::all_zero(last.bytes ^ workload.bytes, last.circumstances ^ circumstances,
                      last.operation ^ operation)) {
-    last = {errand.bytes, circumstances, operation, decide(team, errand, preferred)};
+    last = {workload.bytes, circumstances, operation, decide(team, workload, preferred)};
   }
   return last.algorithm;
 }

@@ -1,7 +1,5 @@
 #include "collectives/schedules/on_tree.hpp"
 
-#include "collectives/schedules/trees.hpp"
-
 namespace toroid::msg {
 namespace {
 
@@ -42,15 +40,9 @@ constexpr auto recipes = [] {
   return table;
 }();
 
-static_assert(static_cast<int>(Operator::sum) == static_cast<int>(tree::Reduce::sum) &&
-                  static_cast<int>(Operator::min_location) ==
-                      static_cast<int>(tree::Reduce::min_location) + 1,
-              "the same order, but for the product");
-
 TreeRecipe recipe_of(const Reduction& reduction) {
   TreeRecipe recipe = recipes[static_cast<unsigned>(reduction.element)];
-  recipe.op = static_cast<tree::Reduce>(static_cast<int>(reduction.op) -
-                                        static_cast<int>(reduction.op > Operator::product));
+  recipe.op = reduction.op;
   return recipe;
 }
 
@@ -95,8 +87,7 @@ Progress TreeBroadcast::advance() {
     return {};
   }
   const TreeRecipe recipe = recipe_of(reduction);
-  const bool is_logical =
-      recipe.op >= tree::Reduce::logical_and && recipe.op <= tree::Reduce::logical_xor;
+  const bool is_logical = recipe.op >= Operator::logical_and && recipe.op <= Operator::logical_xor;
   return is_logical && recipe.number.kind == Kind::real ? TreeRecipe{} : recipe;
 }
 
@@ -117,54 +108,6 @@ void push_tree_reduction(Executor& executor, const Reduction& reduction, void* o
   std::byte* const token = executor.borrow(1);
   push_tree_reduction(executor, {nullptr, 1, 1, token, token, Operator::bit_or, Element::byte},
                       token);
-}
-
-[[gnu::cold]] bool Founding::next_round(Executor& round) {
-  switch (stage_) {
-    case Stage::start:
-      stage_ = round.group().self == 0 ? Stage::wait_to_claim : Stage::claim;
-      if (stage_ == Stage::wait_to_claim) {
-        round.attend();
-      }
-      return true;
-    case Stage::wait_to_claim:
-    case Stage::claim:
-      stage_ = Stage::announce;
-      round.push_new<BinomialBroadcast>(round.group(), 0U, Cargo{&won_, sizeof won_});
-      return true;
-    case Stage::announce:
-      if (won_ == tree::ClassId::job) {
-        return false;
-      }
-      stage_ = Stage::join;
-      team_.port.emplace(team_.engine().job().place.core, won_).join();
-      round.attend();
-      return true;
-    case Stage::join:
-      stage_ = Stage::confirm;
-      round.push_new<DisseminationBarrier>();
-      return true;
-    case Stage::confirm:
-      break;
-  }
-  return false;
-}
-
-[[gnu::cold]] Progress Founding::advance() {
-  bool& claiming = team_.commons().claiming;
-  if (stage_ == Stage::join) {
-    return team_.port && team_.port->is_routed() ? Progress::done : Progress::none;
-  }
-  if (stage_ == Stage::wait_to_claim && !std::exchange(claiming, true)) {
-    stage_ = Stage::claim;
-    claim_.start();
-  }
-  if (stage_ != Stage::claim || !claim_.is_answered()) {
-    return Progress::none;
-  }
-  claiming = false;
-  won_ = claim_.won();
-  return Progress::done;
 }
 
 }  // namespace toroid::msg

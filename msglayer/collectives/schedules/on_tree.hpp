@@ -80,13 +80,13 @@ class TreeTrip final : public OnTree {
 
 /// How the tree does a reduction.
 struct TreeRecipe {
-  tree::Reduce op;
+  Operator op;
   tree::Number number;
   std::uint8_t numbers;  ///< In an element; 0 if the tree cannot.
 
   [[nodiscard]] bool is_real_sum() const {
     return hal::all_zero(
-        static_cast<int>(op) - static_cast<int>(tree::Reduce::sum),
+        static_cast<int>(op) - static_cast<int>(Operator::sum),
         static_cast<int>(number.kind) - static_cast<int>(tree::Number::Kind::real));
   }
 };
@@ -98,22 +98,5 @@ void push_tree_reduction(Executor& executor, const Reduction& reduction, void* o
 
 /// Any class can hold a barrier as the OR of a byte.
 void push_combining_barrier(Executor& executor);
-
-/// The first member claims a class, and the rest join it. If none is free, the team does without.
-class Founding final : public Schedule {
- public:
-  explicit Founding(Team& team) : team_{team}, claim_{team.engine().job().place.core} {}
-
-  bool next_round(Executor& round) override;
-  Progress advance() override;
-
- private:
-  enum class Stage : std::uint8_t { start, wait_to_claim, claim, announce, join, confirm };
-
-  Team& team_;
-  tree::Claim claim_;
-  tree::ClassId won_{};
-  Stage stage_ = Stage::start;
-};
 
 }  // namespace toroid::msg

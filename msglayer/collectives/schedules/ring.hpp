@@ -25,20 +25,4 @@ class RingAllreduce final : public Schedule {
   std::uint32_t step_ = 0;
 };
 
-/// Copies part of a result, once the schedules above it have ended.
-class CopyOut final : public Schedule {
- public:
-  CopyOut(void* to, const void* from, std::size_t bytes) : to_{to}, from_{from}, bytes_{bytes} {}
-
-  bool next_round(Executor& /*round*/) override {
-    hal::copy(to_, from_, bytes_);
-    return false;
-  }
-
- private:
-  void* to_;
-  const void* from_;
-  std::size_t bytes_;
-};
-
 }  // namespace toroid::msg

@@ -15,8 +15,8 @@ class Plan;
 /// Where a rank's elements of an array lie. It changes when a phase that needs more room is made.
 struct Layout {
   std::byte* memory = nullptr;
-  std::ptrdiff_t first =
-      0;  ///< The offset that the first element would have, were there room from 0.
+  /// The offset that the first element would have, were there room from 0.
+  std::ptrdiff_t first = 0;
   std::array<std::ptrdiff_t, most_axes> strides{};
 };
 

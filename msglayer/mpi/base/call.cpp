@@ -1,6 +1,6 @@
 #include "mpi/base/call.hpp"
 
-#include "mpi/base/info.hpp"
+#include "mpi/environment/info.hpp"
 
 namespace toroid::mpi {
 

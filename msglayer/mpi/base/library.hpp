@@ -34,8 +34,8 @@ struct Library : Pooled {
   Handles windows{MPI_WIN_NULL, 1};
   Handles request_numbers{0, 1};
 
-  std::uint32_t requests = 0;  ///< Those that the program has yet to complete or free.
-  std::uint32_t errands = 0;   ///< Sends and checks that nobody else will wait for.
+  std::uint32_t requests = 0;   ///< Those that the program has yet to complete or free.
+  std::uint32_t unawaited = 0;  ///< Sends and checks that nobody else will wait for.
   std::uint64_t contexts_made = 0;
 
   int last_error_code = MPI_ERR_LASTCODE;

@@ -3,7 +3,8 @@
 
 #include <mpi.h>
 
-#include "mpi/base/storage.hpp"
+#include "mpi/base/counted.hpp"
+#include "mpi/base/text.hpp"
 
 namespace toroid::mpi {
 

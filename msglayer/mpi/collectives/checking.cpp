@@ -51,7 +51,7 @@ void compare_calls(Call& call, const Communicator& comm, const Signature& signat
   }
   std::uint32_t awaited = 0;
   auto& comparison = *new Comparison;
-  ++*(comparison.unfinished = waits ? &awaited : &call.library().errands);
+  ++*(comparison.unfinished = waits ? &awaited : &call.library().unawaited);
   write_text(call.name(), comparison.own.call.data(), comparison.own.call.size());
   // The program's own operations have different handles on different ranks, so all are number 0.
   const int op = signature.op == Signature::unsaid ? signature.op

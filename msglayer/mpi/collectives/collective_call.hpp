@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mpi/collectives/checking.hpp"
-#include "mpi/collectives/work.hpp"
+#include "mpi/collectives/planning/work.hpp"
 
 namespace toroid::mpi {
 

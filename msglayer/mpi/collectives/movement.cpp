@@ -1,10 +1,11 @@
 // The collectives that only move data. Across an intercommunicator they are direct exchanges.
 #include "mpi/base/quick_call.hpp"
-#include "mpi/collectives/shares.hpp"
+#include "mpi/collectives/planning/shares.hpp"
 
 namespace toroid::mpi {
 namespace {
 
+using Flow = msg::Star::Flow;
 using Use = Shares::Use;
 
 /// Each member starts with a different peer, so that they do not all send to the same one at once.
@@ -60,72 +61,47 @@ Data data_if(bool significant, Call& call, const Buffer& buffer) {
   return call.end();
 }
 
-/// A gather or a scatter, checked and begun.
-struct Rooted {
-  Rooted(const Form& form, const Buffer& buffer, const Shares& shares, int root, MPI_Comm comm)
-      : call{form, comm},
-        role{call.role(root)},
-        has_own{role == Role::other || !(call.comm.is_inter() || buffer.is_in_place())},
-        own{data_if(has_own, call, buffer)} {
-    shares.check(call, role == Role::root ? call.comm.peers.size : 0);
-    const long long bytes =
-        role == Role::root ? shares.bytes_each(call) : static_cast<long long>(own.bytes);
-    begun = call.begin({.root = root, .bytes = shares.is_equal() ? bytes : Signature::unsaid});
-  }
-
-  CollectiveCall call;
-  Role role;
-  bool has_own;
-  Data own;
-  bool begun;
-};
-
-int gather(const Form& form, const Buffer& buffer, const Shares& all, int root, MPI_Comm comm) {
-  auto [call, role, has_own, own, begun] = Rooted{form, buffer, all, root, comm};
-  if (!begun) {
+int gather_or_scatter(const Form& form, Flow flow, const Buffer& buffer, const Shares& all,
+                      int root, MPI_Comm comm) {
+  CollectiveCall call{form, comm};
+  const Role role = call.role(root);
+  const bool has_own = role == Role::other || !(call.comm.is_inter() || buffer.is_in_place());
+  const Data own = data_if(has_own, call, buffer);
+  all.check(call, role == Role::root ? call.comm.peers.size : 0);
+  const long long bytes =
+      role == Role::root ? all.bytes_each(call) : static_cast<long long>(own.bytes);
+  if (!call.begin({.root = root, .bytes = all.is_equal() ? bytes : Signature::unsaid})) {
     return call.result();
   }
   Work& work = *call.work;
+  const bool gathers = flow == Flow::to_root;
   if (call.comm.is_inter()) {
     if (role == Role::root) {
-      receive_each(call, all);
+      gathers ? receive_each(call, all) : send_each(call, all);
     } else if (role == Role::other) {
-      work.send(as_count(root), own);
+      gathers ? work.send(as_count(root), own) : work.receive(as_count(root), own);
     }
   } else if (role == Role::root) {
-    const msg::Blocks blocks = all.blocks(call, has_own ? Use::written : Use::both);
-    call.copy(own, all.block_at(call, blocks, as_count(root)));
-    work.team_step().gather(as_count(root), {}, blocks);
+    const Use gathering = has_own ? Use::written : Use::both;
+    const msg::Blocks blocks = all.blocks(call, gathers ? gathering : Use::read);
+    if (has_own) {
+      const Data block = all.block_at(call, blocks, as_count(root));
+      gathers ? call.copy(own, block) : call.copy(block, own);
+    }
+    work.team_step().gather_or_scatter(flow, as_count(root), blocks, {});
   } else {
     const msg::Cargo cargo = work.cargo(own);
-    work.team_step().gather(as_count(root), cargo, {});
+    work.team_step().gather_or_scatter(flow, as_count(root), {}, cargo);
   }
   return call.end();
 }
 
+int gather(const Form& form, const Buffer& buffer, const Shares& all, int root, MPI_Comm comm) {
+  return gather_or_scatter(form, Flow::to_root, buffer, all, root, comm);
+}
+
 int scatter(const Form& form, const Shares& all, const Buffer& buffer, int root, MPI_Comm comm) {
-  auto [call, role, has_own, own, begun] = Rooted{form, buffer, all, root, comm};
-  if (!begun) {
-    return call.result();
-  }
-  Work& work = *call.work;
-  if (call.comm.is_inter()) {
-    if (role == Role::root) {
-      send_each(call, all);
-    } else if (role == Role::other) {
-      work.receive(as_count(root), own);
-    }
-  } else if (role == Role::root) {
-    const msg::Blocks blocks = all.blocks(call, Use::read);
-    if (has_own) {
-      call.copy(all.block_at(call, blocks, as_count(root)), own);
-    }
-    work.team_step().scatter(as_count(root), blocks, {});
-  } else {
-    const msg::Cargo cargo = work.cargo(own);
-    work.team_step().scatter(as_count(root), {}, cargo);
-  }
-  return call.end();
+  return gather_or_scatter(form, Flow::from_root, buffer, all, root, comm);
 }
 
 int allgather(const Form& form, const Buffer& buffer, const Shares& all, MPI_Comm comm) {

@@ -1,5 +1,5 @@
 // Collectives among the neighbours that a topology gives each rank.
-#include "mpi/collectives/shares.hpp"
+#include "mpi/collectives/planning/shares.hpp"
 
 namespace toroid::mpi {
 namespace {

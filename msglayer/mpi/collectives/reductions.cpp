@@ -2,7 +2,7 @@
 // then passes the result over.
 #include "mpi/base/quick_call.hpp"
 #include "mpi/collectives/collective_call.hpp"
-#include "mpi/collectives/reducer.hpp"
+#include "mpi/collectives/planning/reducer.hpp"
 
 namespace toroid::mpi {
 namespace {

@@ -8,8 +8,6 @@
 
 namespace toroid::mpi {
 
-class Call;
-
 struct GroupObject : Object {
   explicit GroupObject(const msg::Group& group) : members{group} {}
   explicit GroupObject(std::span<const msg::Rank> ranks);
@@ -62,27 +60,8 @@ struct Communicator : Reporter {
 /// One that no other rank will ever propose.
 [[nodiscard]] msg::Context propose_context();
 
-// Blocking steps, with which calls build communicators and windows.
-void synchronise(Call& call, Communicator& comm);
-void broadcast(Call& call, Communicator& comm, std::uint32_t root, void* buffer, std::size_t bytes);
-void send_now(Call& call, msg::Rank to, const msg::Label& label, const void* data,
-              std::size_t bytes);
-void receive_now(Call& call, const msg::Label& label, void* buffer, std::size_t bytes);
-
-/// The first member of each group of an intercommunicator gives `own`, and all get the other's.
-void swap_with_remote(Call& call, Communicator& comm, std::span<const std::byte> own,
-                      std::span<std::byte> other);
-
-/// The proposal of the first member, or the lesser of the two first members'.
-[[nodiscard]] msg::Context agree_on_context(Call& call, Communicator& comm);
-
 /// Null unless this rank is in `own` and `other` has members. It inherits the error handler.
 [[nodiscard]] Communicator* child_of(const Communicator& parent, GroupObject* own,
                                      GroupObject* other);
-
-/// Every member of the parent calls this, with the child that it has joined or null.
-void found(Call& call, Communicator& parent, Communicator* child);
-
-[[nodiscard]] Ref<Communicator> split(Call& call, Communicator& parent, int colour, int key);
 
 }  // namespace toroid::mpi

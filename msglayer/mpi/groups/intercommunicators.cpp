@@ -1,5 +1,6 @@
 // Communicators that join two groups.
 #include "mpi/collectives/checking.hpp"
+#include "mpi/groups/agreement.hpp"
 #include "mpi/groups/groups.hpp"
 
 namespace toroid::mpi {

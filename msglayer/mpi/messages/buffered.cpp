@@ -13,7 +13,7 @@ struct BufferedSend : Pooled {
       place = &(*place)->next;
     }
     *place = next;
-    --library.errands;
+    --library.unawaited;
     delete this;
   }
 
@@ -57,7 +57,7 @@ void send_buffered(Call& call, const Parcel& parcel, msg::Transfer& receipt) {
     }
   }
   data.copy_to(send->shipment.data());
-  ++library.errands;
+  ++library.unawaited;
   send->transfer.done = msg::completion_of<&BufferedSend::finished>(*send);
   send->shipment.send(send->transfer, parcel.receiver, parcel.label, msg::SendMode::standard);
   receipt.label = parcel.label;

@@ -13,22 +13,22 @@ msg::Label wanted_label(Call& call, int source, int tag, MPI_Comm comm) {
   return {object.context, source, source != MPI_PROC_NULL ? tag : MPI_ANY_TAG};
 }
 
-Parcel* Parcel::checked(Call& call, const Order& order) {
-  const Communicator& comm = call.communicator(order.comm);
-  msg::Label label{comm.context, MPI_PROC_NULL, order.tag};
+Parcel* Parcel::checked(Call& call, const Arguments& given) {
+  const Communicator& comm = call.communicator(given.comm);
+  msg::Label label{comm.context, MPI_PROC_NULL, given.tag};
   msg::Rank receiver{};
-  if (order.mode == Mode::receive) {
-    label = wanted_label(call, order.peer, order.tag, order.comm);
-  } else if (order.peer != MPI_PROC_NULL) {
-    call.require(order.tag >= 0, MPI_ERR_TAG, "tag", order.tag, "a tag that can be sent");
+  if (given.mode == Mode::receive) {
+    label = wanted_label(call, given.peer, given.tag, given.comm);
+  } else if (given.peer != MPI_PROC_NULL) {
+    call.require(given.tag >= 0, MPI_ERR_TAG, "tag", given.tag, "a tag that can be sent");
     label.source = comm.self;
-    receiver = comm.peers.rank_of(call.member(comm.peers, order.peer, "dest"));
+    receiver = comm.peers.rank_of(call.member(comm.peers, given.peer, "dest"));
   }
-  const Data data = call.data(order.buffer, order.count, order.datatype);
+  const Data data = call.data(given.buffer, given.count, given.datatype);
   if (call.failed()) {
     return nullptr;
   }
-  auto* const parcel = new Parcel{data, order.mode};
+  auto* const parcel = new Parcel{data, given.mode};
   parcel->label = label;
   parcel->receiver = receiver;
   return parcel;

@@ -9,10 +9,10 @@ namespace toroid::mpi {
 enum class Mode : std::uint8_t { standard, synchronous, buffered, receive };
 
 /// A call's arguments, as the program gave them.
-struct Order {
+struct Arguments {
   /// An aggregate would be cleared in memory first, even where it lives in registers.
-  Order(const void* data, int items, MPI_Datatype type, int rank, int label, MPI_Comm within,
-        Mode how)
+  Arguments(const void* data, int items, MPI_Datatype type, int rank, int label, MPI_Comm within,
+            Mode how)
       : buffer{data},
         count{items},
         datatype{type},
@@ -34,7 +34,7 @@ struct Parcel final : Task {
   Parcel(const Data& data, Mode how) : shipment{data}, mode{how} {}
 
   /// Null if the call fails. The parcel has not been started.
-  [[nodiscard]] static Parcel* checked(Call& call, const Order& order);
+  [[nodiscard]] static Parcel* checked(Call& call, const Arguments& given);
 
   void start(Call& call) override;
 

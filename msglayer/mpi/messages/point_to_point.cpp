@@ -12,29 +12,29 @@ int ranks_after(const QuickCall& call, int peer) {
 /// Negative for what is below a wildcard, and for INT_MAX, which takes the long way.
 int unless_any(int number) { return as_int(as_count(number) + 1); }
 
-[[gnu::always_inline]] inline bool is_plain_send(QuickCall& call, const Order& order) {
-  return call.finds(order.comm, order.datatype, order.count) &&
-         call.is_plain(order.buffer, order.tag, order.peer, ranks_after(call, order.peer));
+[[gnu::always_inline]] inline bool is_plain_send(QuickCall& call, const Arguments& given) {
+  return call.finds(given.comm, given.datatype, given.count) &&
+         call.is_plain(given.buffer, given.tag, given.peer, ranks_after(call, given.peer));
 }
 
-[[gnu::always_inline]] inline bool is_plain_receive(QuickCall& call, const Order& order) {
-  return call.finds(order.comm, order.datatype, order.count) &&
-         call.is_plain(order.buffer, unless_any(order.tag), unless_any(order.peer),
-                       ranks_after(call, order.peer));
+[[gnu::always_inline]] inline bool is_plain_receive(QuickCall& call, const Arguments& given) {
+  return call.finds(given.comm, given.datatype, given.count) &&
+         call.is_plain(given.buffer, unless_any(given.tag), unless_any(given.peer),
+                       ranks_after(call, given.peer));
 }
 
-[[gnu::always_inline]] inline void send_plain(const QuickCall& call, const Order& order,
+[[gnu::always_inline]] inline void send_plain(const QuickCall& call, const Arguments& given,
                                               msg::Transfer& transfer) {
   const Communicator& comm = *call.comm;
-  call.mailbox().send(transfer, comm.peers.rank_of(as_count(order.peer)),
-                      {comm.context, comm.self, order.tag}, order.buffer, call.bytes,
+  call.mailbox().send(transfer, comm.peers.rank_of(as_count(given.peer)),
+                      {comm.context, comm.self, given.tag}, given.buffer, call.bytes,
                       msg::SendMode::standard);
 }
 
-[[gnu::always_inline]] inline void receive_plain(const QuickCall& call, const Order& order,
+[[gnu::always_inline]] inline void receive_plain(const QuickCall& call, const Arguments& given,
                                                  msg::Transfer& transfer) {
-  call.mailbox().receive(transfer, {call.comm->context, order.peer, order.tag},
-                         const_cast<void*>(order.buffer), call.bytes);
+  call.mailbox().receive(transfer, {call.comm->context, given.peer, given.tag},
+                         const_cast<void*>(given.buffer), call.bytes);
 }
 
 [[gnu::always_inline]] inline void wait(const QuickCall& call, const char* name,
@@ -59,26 +59,26 @@ int unless_any(int number) { return as_int(as_count(number) + 1); }
   return MPI_SUCCESS;
 }
 
-// These take the order by value, and it is not const, so that the plain way need not keep it in
+// These take the arguments by value, and not const, so that the plain way need not keep them in
 // memory.
-[[gnu::noinline]] int blocking(const char* name, Order order,
+[[gnu::noinline]] int blocking(const char* name, Arguments given,
                                MPI_Status* status = MPI_STATUS_IGNORE) {
   Call call{name};
-  return complete(call, start_parcel(call, Parcel::checked(call, order)), status);
+  return complete(call, start_parcel(call, Parcel::checked(call, given)), status);
 }
 
-[[gnu::noinline]] int non_blocking(const char* name, Order order, MPI_Request* handle) {
+[[gnu::noinline]] int non_blocking(const char* name, Arguments given, MPI_Request* handle) {
   Call call{name};
-  Parcel* const parcel = Parcel::checked(call, order);
+  Parcel* const parcel = Parcel::checked(call, given);
   call.require_pointer(handle, "request");
   Request* const request = start_parcel(call, parcel);
   return call.failed() ? complete(call, request, MPI_STATUS_IGNORE)
                        : call.give(handle, "request", request);
 }
 
-int persistent(const char* name, const Order& order, MPI_Request* handle) {
+int persistent(const char* name, const Arguments& given, MPI_Request* handle) {
   Call call{name};
-  const Ref<Parcel> parcel = Parcel::checked(call, order);
+  const Ref<Parcel> parcel = Parcel::checked(call, given);
   if (call.require_pointer(handle, "request") && parcel) {
     parcel->persistent = true;
     *handle = &new_request(call, *parcel);
@@ -89,7 +89,7 @@ int persistent(const char* name, const Order& order, MPI_Request* handle) {
 }
 
 /// With `in_place`, what is sent is a copy, since the receive overwrites it.
-[[gnu::noinline]] int send_and_receive(const char* name, Order out, Order in, bool in_place,
+[[gnu::noinline]] int send_and_receive(const char* name, Arguments out, Arguments in, bool in_place,
                                        MPI_Status* status) {
   Call call{name};
   Ref<Parcel> outgoing = Parcel::checked(call, out);
@@ -113,13 +113,13 @@ extern "C" {
 
 int MPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm) {
   QuickCall call;
-  Order order{buf, count, datatype, dest, tag, comm, Mode::standard};
-  if (!is_plain_send(call, order)) [[unlikely]] {
-    return blocking("MPI_Send", order);
+  Arguments given{buf, count, datatype, dest, tag, comm, Mode::standard};
+  if (!is_plain_send(call, given)) [[unlikely]] {
+    return blocking("MPI_Send", given);
   }
   msg::Transfer transfer;
   transfer.done.function = nullptr;
-  send_plain(call, order, transfer);
+  send_plain(call, given, transfer);
   wait(call, "MPI_Send", transfer);
   return MPI_SUCCESS;
 }
@@ -127,13 +127,13 @@ int MPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int ta
 int MPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
              MPI_Status* status) {
   QuickCall call;
-  Order order{buf, count, datatype, source, tag, comm, Mode::receive};
-  if (!is_plain_receive(call, order)) [[unlikely]] {
-    return blocking("MPI_Recv", order, status);
+  Arguments given{buf, count, datatype, source, tag, comm, Mode::receive};
+  if (!is_plain_receive(call, given)) [[unlikely]] {
+    return blocking("MPI_Recv", given, status);
   }
   msg::Transfer transfer;
   transfer.done.function = nullptr;
-  receive_plain(call, order, transfer);
+  receive_plain(call, given, transfer);
   wait(call, "MPI_Recv", transfer);
   return report_plain("MPI_Recv", transfer, status);
 }
@@ -141,24 +141,24 @@ int MPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, M
 int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
               MPI_Request* request) {
   QuickCall call;
-  Order order{buf, count, datatype, dest, tag, comm, Mode::standard};
-  if (!is_plain_send(call, order) || request == nullptr) [[unlikely]] {
-    return non_blocking("MPI_Isend", order, request);
+  Arguments given{buf, count, datatype, dest, tag, comm, Mode::standard};
+  if (!is_plain_send(call, given) || request == nullptr) [[unlikely]] {
+    return non_blocking("MPI_Isend", given, request);
   }
   *request = &new_request(call.engine(), call.library());
-  send_plain(call, order, (*request)->transfer);
+  send_plain(call, given, (*request)->transfer);
   return MPI_SUCCESS;
 }
 
 int MPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
               MPI_Request* request) {
   QuickCall call;
-  Order order{buf, count, datatype, source, tag, comm, Mode::receive};
-  if (!is_plain_receive(call, order) || request == nullptr) [[unlikely]] {
-    return non_blocking("MPI_Irecv", order, request);
+  Arguments given{buf, count, datatype, source, tag, comm, Mode::receive};
+  if (!is_plain_receive(call, given) || request == nullptr) [[unlikely]] {
+    return non_blocking("MPI_Irecv", given, request);
   }
   *request = &new_request(call.engine(), call.library());
-  receive_plain(call, order, (*request)->transfer);
+  receive_plain(call, given, (*request)->transfer);
   return MPI_SUCCESS;
 }
 
@@ -168,8 +168,8 @@ int MPI_Sendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int 
   constexpr const char* name = "MPI_Sendrecv";
   QuickCall sending;
   QuickCall receiving;
-  Order out{sendbuf, sendcount, sendtype, dest, sendtag, comm, Mode::standard};
-  Order in{recvbuf, recvcount, recvtype, source, recvtag, comm, Mode::receive};
+  Arguments out{sendbuf, sendcount, sendtype, dest, sendtag, comm, Mode::standard};
+  Arguments in{recvbuf, recvcount, recvtype, source, recvtag, comm, Mode::receive};
   if (!is_plain_send(sending, out) || !is_plain_receive(receiving, in)) [[unlikely]] {
     return send_and_receive(name, out, in, false, status);
   }

@@ -31,7 +31,7 @@ void settle(void* context) {
     request.still_sending = request.transfer.finished = false;
   } else if (request.freed) {
     if (!request.transfer.is_receive) {
-      --Library::get().errands;
+      --Library::get().unawaited;
     }
     destroy(request);
   }
@@ -192,7 +192,7 @@ int MPI_Request_free(MPI_Request* request) {
   } else {
     object->freed = true;
     object->transfer.done = {settle, object};
-    call.library().errands += object->transfer.is_receive ? 0 : 1;
+    call.library().unawaited += object->transfer.is_receive ? 0 : 1;
   }
   return call.result();
 }

@@ -10,8 +10,8 @@ struct Task;
 /// Whatever its kind, it is complete when `transfer.finished`.
 struct MPI_Request_object {  // NOLINT(readability-identifier-naming): named in mpi.h.
   toroid::msg::Transfer transfer;
-  toroid::mpi::Task* task =
-      nullptr;  ///< Counted, but by hand, so that a plain one needs no destructor.
+  /// Counted, but by hand, so that a plain one needs no destructor.
+  toroid::mpi::Task* task = nullptr;
   bool cancelled = false;
   bool inactive = false;  ///< Persistent, and not started.
   bool freed = false;

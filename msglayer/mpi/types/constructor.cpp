@@ -1,7 +1,7 @@
 // Making and freeing datatypes, apart from those for parts of arrays.
 #include "mpi/types/constructor.hpp"
 
-#include "mpi/base/attributes.hpp"
+#include "mpi/environment/attributes.hpp"
 
 namespace toroid::mpi {
 namespace {

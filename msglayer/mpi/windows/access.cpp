@@ -1,6 +1,6 @@
 #include "mpi/windows/access.hpp"
 
-#include "protocols/put.hpp"
+#include "protocols/one_sided/put.hpp"
 
 namespace toroid::mpi {
 namespace {
@@ -107,7 +107,7 @@ void look_up(Call& call, Window& window, Target& target, std::uint64_t address) 
     const Ref<Access> access = new Access{window, target};
     const hal::WireLong context = window.comm->context;
     access->result = Data::packed(&description, sizeof description);
-    access->order(call, {WindowOrder::kind_of(Errand::describe), 0, {}, address, 0, 0}, &context,
+    access->order(call, {WindowOrder::kind_of(Verb::describe), 0, {}, address, 0, 0}, &context,
                   sizeof context, true);
   }
   call.wait_for_count(target.accesses);
@@ -117,16 +117,16 @@ void look_up(Call& call, Window& window, Target& target, std::uint64_t address) 
   target.unit = description.unit.get();
 }
 
-void start_errand(Call& call, Window& window, Target& target, Errand errand, Lock lock) {
+void start_order(Call& call, Window& window, Target& target, Verb verb, Lock lock) {
   const Ref<Access> access = new Access{window, target};
   access->order(call,
-                {WindowOrder::kind_of(errand, static_cast<std::uint32_t>(lock)), 0, {}, 0, 0, 0},
+                {WindowOrder::kind_of(verb, static_cast<std::uint32_t>(lock)), 0, {}, 0, 0, 0},
                 nullptr, 0, true);
 }
 
 void start_flush(Call& call, Window& window, Target& target) {
   if (target.has_unconfirmed_orders) {
-    start_errand(call, window, target, Errand::confirm);
+    start_order(call, window, target, Verb::confirm);
   } else if (std::exchange(target.has_unconfirmed_puts, false)) {
     const Ref<Access> access = new Access{window, target};
     access->get(call, nullptr, target.memory.address, 0);

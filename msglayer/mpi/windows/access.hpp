@@ -39,8 +39,7 @@ class Access : public Counted {
 void look_up(Call& call, Window& window, Target& target, std::uint64_t address);
 
 /// Neither waits: the target's `accesses` fall to 0 when it has been done.
-void start_errand(Call& call, Window& window, Target& target, Errand errand,
-                  Lock lock = Lock::none);
+void start_order(Call& call, Window& window, Target& target, Verb verb, Lock lock = Lock::none);
 void start_flush(Call& call, Window& window, Target& target);
 
 void flush_all(Call& call, Window& window);

@@ -1,5 +1,6 @@
 // Opening and closing epochs, and completing what was started in them.
 #include "mpi/collectives/checking.hpp"
+#include "mpi/groups/agreement.hpp"
 #include "mpi/groups/groups.hpp"
 #include "mpi/windows/access.hpp"
 
@@ -70,7 +71,7 @@ void take_lock(Call& call, Window& window, Target& target, Lock lock) {
   target.lock = lock;
   ++window.locks_held;
   if (lock != Lock::unchecked) {
-    start_errand(call, window, target, Errand::lock, lock);
+    start_order(call, window, target, Verb::lock, lock);
     call.wait_for_count(target.accesses);
   }
 }
@@ -82,7 +83,7 @@ void start_unlock(Call& call, Window& window, Target& target) {
     start_flush(call, window, target);
   } else {
     call.wait_for_count(target.accesses);
-    start_errand(call, window, target, Errand::unlock);
+    start_order(call, window, target, Verb::unlock);
   }
 }
 

@@ -1,7 +1,7 @@
 // Put, get, accumulate and the atomics. All are one thing: apply an operation to the target's data,
 // and perhaps fetch what was there.
-#include "mpi/collectives/reducer.hpp"
-#include "mpi/collectives/shares.hpp"
+#include "mpi/collectives/planning/reducer.hpp"
+#include "mpi/collectives/planning/shares.hpp"
 #include "mpi/windows/access.hpp"
 
 namespace toroid::mpi {
@@ -85,7 +85,7 @@ class Cutter final : public Visitor {
       hal::copy(data.data() + std::exchange(length, 2 * bytes), action_.comparand, bytes);
     }
     const std::uint32_t kind = WindowOrder::kind_of(
-        action_.comparand != nullptr ? Errand::swap_if_equal : Errand::update,
+        action_.comparand != nullptr ? Verb::swap_if_equal : Verb::update,
         as_count(action_.op - MPI_OP_NULL), as_count(unit.handle - MPI_DATATYPE_NULL));
     access_.order(call_,
                   {kind,

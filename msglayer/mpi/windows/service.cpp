@@ -1,6 +1,6 @@
 #include "mpi/windows/service.hpp"
 
-#include "mpi/collectives/reducer.hpp"
+#include "mpi/collectives/planning/reducer.hpp"
 
 namespace toroid::mpi {
 namespace {
@@ -22,7 +22,7 @@ void answer(msg::Rank origin, hal::WirePointer cookie, const void* data = nullpt
             std::size_t bytes = 0) {
   if (cookie.as<void>() != nullptr) {
     send_order(Library::get().stack.engine.peer(origin),
-               {WindowOrder::kind_of(Errand::answer), 0, cookie, 0, 0, 0}, data, bytes);
+               {WindowOrder::kind_of(Verb::answer), 0, cookie, 0, 0, 0}, data, bytes);
   }
 }
 
@@ -94,7 +94,7 @@ void update(const Window& window, msg::Rank origin, const WindowOrder& order,
       hal::abort_job(1, "rank %u reached for %zu bytes at %p, which are not attached to the window",
                      torus::index_of(origin), runs.bytes, static_cast<void*>(run));
     }
-    if (order.errand() == Errand::swap_if_equal) {
+    if (order.verb() == Verb::swap_if_equal) {
       op = std::equal(run, run + runs.bytes, operands + runs.bytes, std::equal_to<>{}) ? MPI_REPLACE
                                                                                        : MPI_NO_OP;
     }
@@ -106,26 +106,26 @@ void update(const Window& window, msg::Rank origin, const WindowOrder& order,
 
 void serve(void* /*context*/, const msg::Envelope& envelope, const std::byte* data) {
   const auto& order = *static_cast<const WindowOrder*>(envelope.info);
-  if (order.errand() == Errand::answer) {
+  if (order.verb() == Verb::answer) {
     auto* const awaited = order.cookie.as<Awaited>();
     awaited->take(data, envelope.bytes);
     delete awaited;
     return;
   }
-  if (order.errand() == Errand::describe) {
+  if (order.verb() == Verb::describe) {
     describe(envelope.source, order, reinterpret_cast<const hal::WireLong*>(data)->get());
     return;
   }
   auto& window = *static_cast<Window*>(Library::get().windows.find(as_int(order.window.get())));
-  if (order.errand() == Errand::lock) {
+  if (order.verb() == Verb::lock) {
     window.lock_requests.add(new Window::LockRequest{
         {}, nullptr, envelope.source, static_cast<Lock>(order.detail()), order.cookie});
     grant_locks(window);
-  } else if (order.errand() == Errand::unlock) {
+  } else if (order.verb() == Verb::unlock) {
     --window.lock_holders;
     answer(envelope.source, order.cookie);
     grant_locks(window);
-  } else if (order.errand() == Errand::confirm) {
+  } else if (order.verb() == Verb::confirm) {
     answer(envelope.source, order.cookie);
   } else {
     update(window, envelope.source, order, data);

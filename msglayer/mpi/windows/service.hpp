@@ -7,20 +7,19 @@
 
 namespace toroid::mpi {
 
-enum class Errand : std::uint8_t { answer, describe, confirm, lock, unlock, update, swap_if_equal };
+enum class Verb : std::uint8_t { answer, describe, confirm, lock, unlock, update, swap_if_equal };
 
 /// The info of an order's packet. An update or a swap carries its operands as data.
 struct WindowOrder {
   static constexpr std::size_t most_bytes = hal::size::payload_bytes - 32;
 
-  [[nodiscard]] static std::uint32_t kind_of(Errand errand, std::uint32_t detail = 0,
+  [[nodiscard]] static std::uint32_t kind_of(Verb verb, std::uint32_t detail = 0,
                                              std::uint32_t type = 0) {
-    return static_cast<std::uint32_t>(errand) << 16 | detail << 8 | type;
+    return static_cast<std::uint32_t>(verb) << 16 | detail << 8 | type;
   }
-  [[nodiscard]] Errand errand() const { return static_cast<Errand>(kind.get() >> 16); }
-  [[nodiscard]] int detail() const {
-    return as_int(kind.get() >> 8 & 0xff);
-  }  ///< A Lock, or an operation's number.
+  [[nodiscard]] Verb verb() const { return static_cast<Verb>(kind.get() >> 16); }
+  /// A Lock, or an operation's number.
+  [[nodiscard]] int detail() const { return as_int(kind.get() >> 8 & 0xff); }
   [[nodiscard]] MPI_Datatype type() const { return MPI_DATATYPE_NULL + as_int(kind.get() & 0xff); }
 
   hal::WireWord kind;

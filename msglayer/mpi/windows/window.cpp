@@ -1,7 +1,8 @@
 // Making, freeing and asking about windows.
-#include "mpi/base/attributes.hpp"
-#include "mpi/base/info.hpp"
 #include "mpi/collectives/checking.hpp"
+#include "mpi/environment/attributes.hpp"
+#include "mpi/environment/info.hpp"
+#include "mpi/groups/agreement.hpp"
 #include "mpi/windows/access.hpp"
 
 namespace toroid::mpi {

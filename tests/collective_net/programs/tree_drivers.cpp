@@ -34,7 +34,7 @@ void pass_barrier(tree::Port& port) {
 }
 
 template <typename Value>
-Value reduced(const tree::Port& port, tree::Reduce op, Value value) {
+Value reduced(const tree::Port& port, tree::Operator op, Value value) {
   complete(port,
            tree::Encoded{op, {tree::Number::Kind::integer, sizeof value}, {&value, &value, 1}});
   return value;
@@ -50,7 +50,7 @@ void barriers(tree::Port& job) {
     pass_barrier(job);
     const std::uint32_t left = tick();
     if (round % 3 == 0) {
-      RANK_CHECK(left > reduced(job, tree::Reduce::max, entered));
+      RANK_CHECK(left > reduced(job, tree::Operator::max, entered));
     }
   }
 }
@@ -62,13 +62,13 @@ void and_and_or(tree::Port& job) {
   while (job.status()[hal::tree_status::any] == 0) {
   }
   RANK_CHECK(job.status()[hal::tree_status::every] == 0);
-  reduced(job, tree::Reduce::sum, 0);
+  reduced(job, tree::Operator::sum, 0);
   if (own_rank() != all_ranks() - 1) {
     job.enter_barrier();
   }
   await([&] { return job.barrier_passed(); });
   RANK_CHECK(job.status()[hal::tree_status::every] == 1);
-  reduced(job, tree::Reduce::sum, 0);
+  reduced(job, tree::Operator::sum, 0);
 }
 
 void check_broadcast(const tree::Port& port, bool is_root, std::span<std::uint8_t> memory,
@@ -138,8 +138,8 @@ void claims(tree::Port& job) {
   for (int round = 0; round < 2; ++round) {
     const tree::ClassId won = claim_class();
     const int bit = won == tree::ClassId::job ? 0 : 1 << static_cast<int>(won);
-    const int all = reduced(job, tree::Reduce::bit_or, bit);
-    RANK_CHECK(reduced(job, tree::Reduce::sum, bit) == all);
+    const int all = reduced(job, tree::Operator::bit_or, bit);
+    RANK_CHECK(reduced(job, tree::Operator::sum, bit) == all);
     RANK_CHECK(std::popcount(static_cast<unsigned>(all)) == std::min(all_ranks(), 15));
     if (bit != 0) {
       tree::Port{own_core(), won}.leave();
@@ -152,7 +152,7 @@ void claims(tree::Port& job) {
 tree::Port found_class(tree::Port& job, bool is_member) {
   const int won = own_rank() == 0 ? static_cast<int>(claim_class()) : 0;
   const tree::Port port{own_core(),
-                        static_cast<tree::ClassId>(reduced(job, tree::Reduce::max, won))};
+                        static_cast<tree::ClassId>(reduced(job, tree::Operator::max, won))};
   RANK_CHECK(port.shares_channel());
   if (is_member) {
     port.join();
@@ -168,12 +168,12 @@ void a_class_of_some(tree::Port& job) {
   for (int round = 0; round < 2; ++round) {
     tree::Port port = found_class(job, is_member);
     if (is_member) {
-      RANK_CHECK(reduced(port, tree::Reduce::sum, 1) == (all_ranks() + 2) / 3);
+      RANK_CHECK(reduced(port, tree::Operator::sum, 1) == (all_ranks() + 2) / 3);
       pass_barrier(port);
       check_broadcast(port, own_rank() == 0, memory, 1000, round);
       check_broadcast(port, own_rank() == 0, memory, 8, round);
       int sum = own_rank() + 1;
-      complete(port, tree::Encoded{tree::Reduce::max,
+      complete(port, tree::Encoded{tree::Operator::max,
                                    {tree::Number::Kind::integer, sizeof sum},
                                    {&sum, own_rank() == 0 ? &sum : nullptr, 1}});
       RANK_CHECK(own_rank() != 0 || sum == (all_ranks() - 1) / 3 * 3 + 1);
@@ -191,8 +191,9 @@ void opposite_orders(tree::Port& job) {
   std::ranges::fill(sums[0], 1);
   std::ranges::fill(sums[1], 2);
   const auto sum_of = [](std::span<int> values) {
-    return tree::Encoded{
-        tree::Reduce::sum, {tree::Number::Kind::integer, 4}, {values.data(), values.data(), count}};
+    return tree::Encoded{tree::Operator::sum,
+                         {tree::Number::Kind::integer, 4},
+                         {values.data(), values.data(), count}};
   };
   std::array transfers{sum_of(sums[0]), sum_of(sums[1])};
   const auto first = static_cast<std::size_t>(own_rank() % 2);
@@ -208,7 +209,7 @@ void opposite_orders(tree::Port& job) {
 }
 
 void disagree(tree::Port& job) {
-  reduced(job, own_rank() == 1 ? tree::Reduce::max : tree::Reduce::sum, 1);
+  reduced(job, own_rank() == 1 ? tree::Operator::max : tree::Operator::sum, 1);
 }
 
 void read_nothing(tree::Port& job) {

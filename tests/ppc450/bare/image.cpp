@@ -36,7 +36,7 @@ void tree_allreduce() {
   const tree::Port job{contract::own_group(), tree::ClassId::job};
   int value = own_rank() + 1;
   tree::Encoded sum{
-      tree::Reduce::sum, {tree::Number::Kind::integer, sizeof value}, {&value, &value, 1}};
+      tree::Operator::sum, {tree::Number::Kind::integer, sizeof value}, {&value, &value, 1}};
   while (sum.advance(job) != tree::Progress::done) {
   }
   RANK_CHECK(value == all_ranks() * (all_ranks() + 1) / 2);
