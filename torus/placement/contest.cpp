@@ -32,6 +32,12 @@ void Contest::enter(std::span<const std::uint32_t> place_of_task) {
   }
 }
 
+bool Contest::is_settled() const {
+  return problem.flows.empty() ||
+         best_.after.busiest_link <=
+             share_of_each_order[1] * std::ranges::max(problem.flows, {}, &Flow::weight).weight;
+}
+
 std::size_t Contest::link_at(const Coordinates& at, Direction way) const {
   return index_of(problem.shape.node_at(at)) * directions.size() + index_of(way);
 }
@@ -39,8 +45,8 @@ std::size_t Contest::link_at(const Coordinates& at, Direction way) const {
 void Contest::load_route(Coordinates at, const Coordinates& to, std::span<const unsigned> order,
                          std::uint64_t weight) {
   for (const unsigned axis : order) {
+    const Direction way = problem.shape.way_along(axis, at, to);
     while (at[axis] != to[axis]) {
-      const Direction way = problem.shape.way_along(axis, at, to);
       loads_[link_at(at, way)] += weight;
       at = problem.shape.neighbour(at, way);
     }
@@ -93,10 +99,7 @@ Placement find_placement(const PlacementProblem& problem, Workspace& workspace) 
   if (grid) {
     fold_grid(contest, *grid);
   }
-  // A search cannot do better than a link for each flow.
-  if (!problem.flows.empty() &&
-      contest.best().after.busiest_link >
-          share_of_each_order[1] * std::ranges::max(problem.flows, {}, &Flow::weight).weight) {
+  if (!contest.is_settled()) {
     search(contest);
   }
   return contest.best();

@@ -12,6 +12,8 @@ class Contest {
   void enter(std::span<const std::uint32_t> place_of_task);
 
   [[nodiscard]] const Placement& best() const { return best_; }
+  /// No link of the best carries more than the heaviest flow, so nothing can do much better.
+  [[nodiscard]] bool is_settled() const;
   [[nodiscard]] std::uint32_t tasks() const {
     return static_cast<std::uint32_t>(problem.places.size());
   }

@@ -2,6 +2,7 @@
 // of the box's four axes (the core is the fourth), and snakes through them so that neighbours stay
 // a step apart. Grid axes that share an axis of the box nest, the inner with the shorter steps.
 #include <algorithm>
+#include <utility>
 
 #include "contest.hpp"
 
@@ -54,14 +55,16 @@ class Folder {
       }
       place_in_box[index_in_box(at)] = place;
     }
-    for (const Fold& fold : best_) {
-      if (fold.cost != UINT64_MAX) {
-        for (std::uint32_t task = 0; task < contest_.tasks(); ++task) {
-          place_of_task[task] = place_in_box[index_in_box(position_of(fold, task))];
-        }
-        contest_.enter(place_of_task);
+    do {
+      Fold& fold = *std::ranges::min_element(best_, {}, &Fold::cost);
+      if (std::exchange(fold.cost, UINT64_MAX) == UINT64_MAX) {
+        return;
       }
-    }
+      for (std::uint32_t task = 0; task < contest_.tasks(); ++task) {
+        place_of_task[task] = place_in_box[index_in_box(position_of(fold, task))];
+      }
+      contest_.enter(place_of_task);
+    } while (!contest_.is_settled());
   }
 
  private:
