@@ -29,7 +29,6 @@ set(TOROID_SMALL_SOURCES
   msglayer/dcmf/order.cpp
   msglayer/memory/pin_cache.cpp
   msglayer/memory/regions.cpp
-  msglayer/memory/storage.cpp
   msglayer/protocols/early_messages.cpp
   msglayer/protocols/send.cpp
   msglayer/stack.cpp

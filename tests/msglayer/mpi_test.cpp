@@ -132,6 +132,8 @@ BOOST_AUTO_TEST_CASE(each_error_names_rank_call_and_cause) {
       {"freed", "MPI_Comm_size: comm is 0x2c000003, which is not a communicator"},
       {"bsend", "MPI_Bsend: the attached buffer of 0 bytes has no room for 8 more"},
       {"no_epoch", "MPI_Put: no epoch is open on rank 0"},
+      {"closed_epoch", "MPI_Put: no epoch is open on rank 0"},
+      {"past_known_window", "MPI_Put: 8 bytes at target_disp 8 are outside rank 0's window"},
       {"past_window", "MPI_Put: 8 bytes at target_disp 8 are outside rank 0's window of 64 bytes"},
       {"unattached", "which are not attached to the window"},
       {"buffer", "MPI_Send: the buffer is a null pointer"},

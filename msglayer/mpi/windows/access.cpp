@@ -72,7 +72,8 @@ dma::Location Access::location_of(std::uint64_t address) const {
                                                (address - target_.memory.address)});
 }
 
-void Access::put(Call& call, const std::byte* from, std::uint64_t address, std::size_t bytes) {
+void Access::put(msg::Engine& engine, const std::byte* from, std::uint64_t address,
+                 std::size_t bytes) {
   auto& piece = *new Piece<msg::Put>{*this};
   msg::Put& put = piece.operation;
   put.peer = target_.peer;
@@ -80,16 +81,16 @@ void Access::put(Call& call, const std::byte* from, std::uint64_t address, std::
   put.to = location_of(address);
   put.bytes = static_cast<std::uint32_t>(bytes);
   target_.has_unconfirmed_puts = true;
-  call.engine().pins().lend(piece.loan, put.done, from, put.bytes);
-  start_put(call.engine(), put);
+  engine.pins().lend(piece.loan, put.done, from, put.bytes);
+  start_put(engine, put);
 }
 
-void Access::get(Call& call, std::byte* into, std::uint64_t address, std::size_t bytes) {
+void Access::get(msg::Engine& engine, std::byte* into, std::uint64_t address, std::size_t bytes) {
   auto& piece = *new Piece<msg::Get>{*this};
   msg::Get& get = piece.operation;
   get.aim(*target_.peer, location_of(address), into, static_cast<std::uint32_t>(bytes), false);
-  call.engine().pins().lend(piece.loan, get.done, into, get.bytes);
-  start_get(call.engine(), get);
+  engine.pins().lend(piece.loan, get.done, into, get.bytes);
+  start_get(engine, get);
 }
 
 Target& target_for(Call& call, Window& window, std::uint32_t member) {
@@ -129,7 +130,7 @@ void start_flush(Call& call, Window& window, Target& target) {
     start_order(call, window, target, Verb::confirm);
   } else if (std::exchange(target.has_unconfirmed_puts, false)) {
     const Ref<Access> access = new Access{window, target};
-    access->get(call, nullptr, target.memory.address, 0);
+    access->get(call.engine(), nullptr, target.memory.address, 0);
   }
 }
 

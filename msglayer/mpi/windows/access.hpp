@@ -17,8 +17,8 @@ class Access : public Counted {
              std::size_t offset = 0);
 
   /// These are the DMA engine's work alone.
-  void put(Call& call, const std::byte* from, std::uint64_t address, std::size_t bytes);
-  void get(Call& call, std::byte* into, std::uint64_t address, std::size_t bytes);
+  void put(msg::Engine& engine, const std::byte* from, std::uint64_t address, std::size_t bytes);
+  void get(msg::Engine& engine, std::byte* into, std::uint64_t address, std::size_t bytes);
 
   HeldData result;
   Request* request = nullptr;

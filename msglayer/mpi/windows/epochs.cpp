@@ -129,9 +129,7 @@ void enter_epoch(Call& call, Window& window, Target& target) {
   if (target.lock == Lock::none && window.lock_on_all != Lock::none) {
     take_lock(call, window, target, window.lock_on_all);
   }
-  const bool is_started = window.accessed && window.accessed->members.member_of(
-                                                 target.peer->rank) != msg::Group::nobody;
-  if (target.lock == Lock::none && !is_started && !window.is_fenced) {
+  if (!window.may_access(target)) {
     call.fail(MPI_ERR_RMA_SYNC,
               "%s: no epoch is open on rank %u: a fence, start or lock must come first",
               target.member);

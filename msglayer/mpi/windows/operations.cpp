@@ -1,5 +1,6 @@
 // Put, get, accumulate and the atomics. All are one thing: apply an operation to the target's data,
 // and perhaps fetch what was there.
+#include "mpi/base/quick_call.hpp"
 #include "mpi/collectives/planning/reducer.hpp"
 #include "mpi/collectives/planning/shares.hpp"
 #include "mpi/windows/access.hpp"
@@ -70,9 +71,9 @@ class Cutter final : public Visitor {
 
   void move(std::uint64_t address, std::size_t bytes) {
     if (action_.result) {
-      access_.get(call_, access_.result.start + offset_, address, bytes);
+      access_.get(call_.engine(), access_.result.start + offset_, address, bytes);
     } else {
-      access_.put(call_, operand_.start + offset_, address, bytes);
+      access_.put(call_.engine(), operand_.start + offset_, address, bytes);
     }
   }
 
@@ -156,9 +157,7 @@ Ref<Access> start(Call& call, const Remote& remote, const Action& action) {
   Target& target = target_for(call, *window, member);
   enter_epoch(call, *window, target);
   const bool is_dynamic = window->flavour == MPI_WIN_FLAVOR_DYNAMIC;
-  const std::byte* const buffer =
-      memory_at((is_dynamic ? 0 : target.memory.address) +
-                static_cast<std::uint64_t>(remote.displacement) * target.unit);
+  const std::byte* const buffer = memory_at(window->address_at(target, remote.displacement));
   const Extent reach = reach_of(type, count, buffer);
   const bool wants_dma = !action.is_atomic && operand.is_run && result.is_run;
   if (is_dynamic && wants_dma && !target.memory.holds(reach.address, reach.bytes)) {
@@ -181,6 +180,34 @@ Ref<Access> start(Call& call, const Remote& remote, const Action& action) {
   Cutter cutter{call, *access, action, operand, wants_dma && is_inside};
   Data::of(buffer, type, count).walk(0, bytes, cutter);
   return access;
+}
+
+enum class Direction : std::uint8_t { put, get };
+
+/// The usual put or get has the same plain data at both ends, and a target that is known and open.
+/// For anything else this does nothing, and returns false.
+[[gnu::always_inline]] inline bool try_to_move(Direction direction, const Buffer& origin,
+                                               const Remote& remote) {
+  QuickCall call;
+  if (origin.count != remote.count || origin.datatype != remote.datatype ||
+      !call.finds(MPI_COMM_WORLD, origin.datatype, origin.count) ||
+      !call.is_plain(origin.address) || call.bytes == 0) {
+    return false;
+  }
+  auto* const window = static_cast<Window*>(call.library().windows.find(remote.win));
+  Target* const target = window != nullptr ? window->targets.find(as_count(remote.rank)) : nullptr;
+  if (target == nullptr || !window->may_access(*target)) {
+    return false;
+  }
+  const std::uint64_t address = window->address_at(*target, remote.displacement);
+  if (!target->memory.holds(address, call.bytes)) {
+    return false;
+  }
+  const Ref<Access> access = new Access{*window, *target};
+  std::byte* const data = shifted(origin.address, 0);
+  direction == Direction::put ? access->put(call.engine(), data, address, call.bytes)
+                              : access->get(call.engine(), data, address, call.bytes);
+  return true;
 }
 
 int operate(const char* name, const Remote& remote, const Action& action) {
@@ -238,8 +265,10 @@ int MPI_Compare_and_swap(const void* origin_addr, const void* compare_addr, void
 int MPI_Put(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
             int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
             MPI_Win win) {
-  return operate("MPI_Put", {target_rank, target_disp, target_count, target_datatype, win},
-                 put({origin_addr, origin_count, origin_datatype}));
+  const Buffer origin{origin_addr, origin_count, origin_datatype};
+  const Remote remote{target_rank, target_disp, target_count, target_datatype, win};
+  return try_to_move(Direction::put, origin, remote) ? MPI_SUCCESS
+                                                     : operate("MPI_Put", remote, put(origin));
 }
 
 int MPI_Rput(const void* origin_addr, int origin_count, MPI_Datatype origin_datatype,
@@ -251,8 +280,10 @@ int MPI_Rput(const void* origin_addr, int origin_count, MPI_Datatype origin_data
 
 int MPI_Get(void* origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
             MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win) {
-  return operate("MPI_Get", {target_rank, target_disp, target_count, target_datatype, win},
-                 get({origin_addr, origin_count, origin_datatype}));
+  const Buffer origin{origin_addr, origin_count, origin_datatype};
+  const Remote remote{target_rank, target_disp, target_count, target_datatype, win};
+  return try_to_move(Direction::get, origin, remote) ? MPI_SUCCESS
+                                                     : operate("MPI_Get", remote, get(origin));
 }
 
 int MPI_Rget(void* origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,

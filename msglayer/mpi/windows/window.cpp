@@ -82,8 +82,7 @@ Window* window_of_flavour(Call& call, MPI_Win handle, int flavour, const char* c
 }  // namespace
 
 Target& Targets::operator[](std::uint32_t member) {
-  if (Target* const known =
-          bucket_of(member).find([&](const Target& each) { return each.member == member; })) {
+  if (Target* const known = find(member)) {
     return *known;
   }
   if (++count_ > buckets_.size()) {

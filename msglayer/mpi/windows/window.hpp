@@ -37,6 +37,9 @@ class Targets {
  public:
   Targets() : buckets_{8} {}
 
+  [[nodiscard]] Target* find(std::uint32_t member) const {
+    return bucket_of(member).find([&](const Target& each) { return each.member == member; });
+  }
   /// Makes the record if there is none.
   [[nodiscard]] Target& operator[](std::uint32_t member);
 
@@ -72,6 +75,22 @@ struct Window : Reporter {
 
   /// The attached memory that holds those bytes, or null.
   [[nodiscard]] const Extent* attached_at(std::uint64_t first, std::uint64_t length) const;
+
+  /// Whether an epoch is open on the target, with no lock still to be taken.
+  [[nodiscard]] bool may_access(const Target& target) const {
+    if (target.lock != Lock::none || lock_on_all != Lock::none) {
+      return target.lock != Lock::none;
+    }
+    return is_fenced ||
+           (accessed && accessed->members.member_of(target.peer->rank) != msg::Group::nobody);
+  }
+
+  /// A dynamic window's displacements are addresses.
+  [[nodiscard]] std::uint64_t address_at(const Target& target, MPI_Aint displacement) const {
+    const std::uint64_t start = flavour == MPI_WIN_FLAVOR_DYNAMIC ? 0 : target.memory.address;
+    return static_cast<std::uintptr_t>(start) +
+           static_cast<std::uintptr_t>(displacement) * target.unit;
+  }
 
   Window* next = nullptr;
   Ref<Communicator> comm;  ///< Its own, for fences and the notes that open and close epochs.

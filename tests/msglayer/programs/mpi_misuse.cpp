@@ -56,6 +56,14 @@ MPI_Win window(bool fenced) {
   return win;
 }
 
+/// The first put makes the target known, so that the second is tried the quick way.
+void put_again(int fence, MPI_Aint displacement) {
+  const MPI_Win win = window(true);
+  MPI_Put(doubles(), 1, MPI_DOUBLE, 0, 1 + own_rank(), 1, MPI_DOUBLE, win);
+  MPI_Win_fence(fence, win);
+  MPI_Put(doubles(), 1, MPI_DOUBLE, 0, displacement, 1, MPI_DOUBLE, win);
+}
+
 void put_to_unattached_memory() {
   MPI_Win win = MPI_WIN_NULL;
   MPI_Win_create_dynamic(MPI_INFO_NULL, world, &win);
@@ -86,6 +94,8 @@ int main(int argc, char** argv) {
        {"no_epoch", [] { MPI_Put(doubles(), 1, MPI_DOUBLE, 0, 0, 1, MPI_DOUBLE, window(false)); }},
        {"past_window",
         [] { MPI_Put(doubles(), 1, MPI_DOUBLE, 0, 8, 1, MPI_DOUBLE, window(true)); }},
+       {"closed_epoch", [] { put_again(MPI_MODE_NOSUCCEED, 1); }},
+       {"past_known_window", [] { put_again(0, 8); }},
        {"unattached", put_to_unattached_memory},
        {"other_call",
         [] {
