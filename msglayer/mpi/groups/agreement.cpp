@@ -62,17 +62,23 @@ void receive_now(Call& call, const msg::Label& label, void* buffer, std::size_t 
   call.wait(transfer);
 }
 
-void swap_with_remote(Call& call, Communicator& comm, std::span<const std::byte> own,
-                      std::span<std::byte> other) {
-  if (comm.self == 0) {
-    const msg::Label label = comm.own_label(0, Communicator::Purpose::leaders);
+void Bridge::swap(Call& call, std::span<const std::byte> own, std::span<std::byte> other) const {
+  constexpr auto purpose = Communicator::Purpose::leaders;
+  if (as_count(local.self) == leader) {
     msg::Transfer incoming;
     incoming.done = {};
-    call.mailbox().receive(incoming, label, other.data(), other.size());
-    send_now(call, comm.peers.rank_of(0), label, own.data(), own.size());
+    call.mailbox().receive(incoming, between->own_label(remote_leader, purpose), other.data(),
+                           other.size());
+    send_now(call, between->peers.rank_of(remote_leader),
+             between->own_label(as_count(between->self), purpose), own.data(), own.size());
     call.wait(incoming);
   }
-  broadcast(call, comm, 0, other.data(), other.size());
+  broadcast(call, local, leader, other.data(), other.size());
+}
+
+void swap_with_remote(Call& call, Communicator& comm, std::span<const std::byte> own,
+                      std::span<std::byte> other) {
+  Bridge{comm, 0, &comm, 0}.swap(call, own, other);
 }
 
 msg::Context agree_on_context(Call& call, Communicator& comm) {

@@ -11,6 +11,16 @@ void send_now(Call& call, msg::Rank to, const msg::Label& label, const void* dat
               std::size_t bytes);
 void receive_now(Call& call, const msg::Label& label, void* buffer, std::size_t bytes);
 
+/// Joins a group to another through their leaders, each of which tells its own what it hears.
+struct Bridge {
+  void swap(Call& call, std::span<const std::byte> own, std::span<std::byte> other) const;
+
+  Communicator& local;
+  std::uint32_t leader;
+  const Communicator* between;  ///< It has both leaders. Only they use these two.
+  std::uint32_t remote_leader;
+};
+
 /// The first member of each group of an intercommunicator gives `own`, and all get the other's.
 void swap_with_remote(Call& call, Communicator& comm, std::span<const std::byte> own,
                       std::span<std::byte> other);

@@ -11,42 +11,19 @@ struct Introduction {
   hal::WireWord size;
 };
 
-/// The two leaders of MPI_Intercomm_create, each of which tells its own group what it hears.
-struct Bridge {
-  Call& call;
-  Communicator& local;
-  std::uint32_t leader;
-  const Communicator* peer;  ///< Null but at the leader.
-  std::uint32_t remote_leader;
-  int tag;
-
-  void swap(const void* own, std::size_t own_bytes, void* other, std::size_t other_bytes) const {
-    if (peer != nullptr) {
-      msg::Transfer incoming;
-      incoming.done = {};
-      call.mailbox().receive(incoming, {peer->context, as_int(remote_leader), tag}, other,
-                             other_bytes);
-      send_now(call, peer->peers.rank_of(remote_leader), {peer->context, peer->self, tag}, own,
-               own_bytes);
-      call.wait(incoming);
-    }
-    broadcast(call, local, leader, other, other_bytes);
-  }
-};
-
-GroupObject* swap_groups(const Bridge& bridge, std::uint32_t other_size) {
+GroupObject* swap_groups(Call& call, const Bridge& bridge, std::uint32_t other_size) {
   const msg::Group& members = bridge.local.members();
   const Array<hal::WireWord> own{members.size};
   for (std::uint32_t member = 0; member < members.size; ++member) {
     own[member] = torus::index_of(members.rank_of(member));
   }
   const Array<hal::WireWord> other{other_size};
-  bridge.swap(own.data(), std::span{own}.size_bytes(), other.data(), std::span{other}.size_bytes());
+  bridge.swap(call, std::as_bytes(std::span{own}), std::as_writable_bytes(std::span{other}));
   const Array<msg::Rank> ranks{other_size};
   for (std::uint32_t member = 0; member < other_size; ++member) {
     ranks[member] = msg::Rank{other[member].get()};
-    bridge.call.require(members.member_of(ranks[member]) == msg::Group::nobody, MPI_ERR_COMM,
-                        "the two groups have a member in common");
+    call.require(members.member_of(ranks[member]) == msg::Group::nobody, MPI_ERR_COMM,
+                 "the two groups have a member in common");
   }
   return new GroupObject{ranks};
 }
@@ -71,16 +48,16 @@ int MPI_Comm_remote_group(MPI_Comm comm, MPI_Group* group) {
                           call.intercommunicator(comm).remote.get());
 }
 
+/// The tag tells threads apart, and there is only one.
 int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
                          int remote_leader, int tag, MPI_Comm* newintercomm) {
   Call call{"MPI_Intercomm_create"};
   Communicator& local = call.intracommunicator(local_comm);
-  Bridge bridge{call,    local, call.member(local.members(), local_leader, "local_leader"),
-                nullptr, 0,     tag};
+  Bridge bridge{local, call.member(local.members(), local_leader, "local_leader"), nullptr, 0};
   if (local.self == local_leader) {
-    bridge.peer = &call.communicator(peer_comm);
+    bridge.between = &call.communicator(peer_comm);
     call.report_to(&local);
-    bridge.remote_leader = call.member(bridge.peer->peers, remote_leader, "remote_leader");
+    bridge.remote_leader = call.member(bridge.between->peers, remote_leader, "remote_leader");
     call.require(tag >= 0, MPI_ERR_TAG, "tag", tag, "0 or more");
   }
   if (call.failed()) {
@@ -89,9 +66,10 @@ int MPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_co
   compare_calls(call, local, {.root = local_leader}, true);
   const Introduction own{agree_on_context(call, local), local.members().size};
   Introduction other;
-  bridge.swap(&own, sizeof own, &other, sizeof other);
+  bridge.swap(call, std::as_bytes(std::span{&own, 1}),
+              std::as_writable_bytes(std::span{&other, 1}));
   Communicator* const child =
-      child_of(local, local.local.get(), swap_groups(bridge, other.size.get()));
+      child_of(local, local.local.get(), swap_groups(call, bridge, other.size.get()));
   child->open(std::min(own.context.get(), other.context.get()));
   return call.give_handle(newintercomm, "newintercomm", call.library().communicators, child);
 }

@@ -155,6 +155,22 @@ void across_two_groups() {
   }
 }
 
+void leaders_leave_the_programs_receives_alone() {
+  const int partner = own_rank() ^ 1;
+  if (partner >= all_ranks()) {
+    return;
+  }
+  int heard = -1;
+  auto* request =
+      result_of<MPI_Request>(MPI_Irecv, &heard, 1, MPI_INT, partner, MPI_ANY_TAG, world);
+  const MPI_Comm pair = result_of(MPI_Intercomm_create, MPI_COMM_SELF, 0, world, partner, 5);
+  RANK_CHECK(result_of(MPI_Comm_remote_size, pair) == 1);
+  const int own = own_rank();
+  MPI_Send(&own, 1, MPI_INT, partner, 6, world);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  RANK_CHECK(heard == partner);
+}
+
 void attributes_names_and_info() {
   int deleted = 0;
   int key = MPI_KEYVAL_INVALID;
@@ -274,6 +290,7 @@ int main(int argc, char** argv) {
                     {"splits", random_splits},
                     {"copies", copies_keep_messages_apart},
                     {"across", across_two_groups},
+                    {"leaders", leaders_leave_the_programs_receives_alone},
                     {"attributes", attributes_names_and_info},
                     {"grids", grids},
                     {"graphs", graphs},
