@@ -67,8 +67,13 @@ void Collective::broadcast(std::uint32_t root, void* buffer, std::size_t bytes) 
   executor_.start_on_tree();
 }
 
-[[gnu::cold]] void Collective::broadcast_packed(std::uint32_t root, const Cargo& cargo) {
-  if (pick_slowly({CollectiveKind::broadcast, cargo.bytes, root}) != Algorithm::tree) {
+[[gnu::cold]] void Collective::broadcast_packed(std::uint32_t root, Packer& packer,
+                                                std::size_t bytes) {
+  const Algorithm chosen = pick_slowly({CollectiveKind::broadcast, bytes, root});
+  // Messages are packed by the mailbox. The others pass on what lies in staging.
+  const Cargo cargo{chosen == Algorithm::binomial ? nullptr : executor_.borrow(bytes), bytes,
+                    &packer};
+  if (chosen != Algorithm::tree) {
     return broadcast_on_torus(root, cargo);
   }
   executor_.push_on_tree<PackedTreeBroadcast>(executor_, root, cargo);
@@ -162,8 +167,8 @@ void Collective::allreduce(const Reduction& reduction) {
   start<Star>(flow, root, all, own);
 }
 
-[[gnu::cold]] bool Collective::goes_round_ring(Team& team, const Blocks& all) {
-  return choose(team, gathering_of(all), Algorithm::automatic) == Algorithm::ring;
+[[gnu::cold]] bool Collective::gathers_by_messages(Team& team, const Blocks& all) {
+  return choose(team, gathering_of(all), Algorithm::automatic) != Algorithm::tree;
 }
 
 [[gnu::cold]] void Collective::allgather(const Blocks& all) {
@@ -175,7 +180,7 @@ void Collective::allreduce(const Reduction& reduction) {
                                                    bytes);
     executor_.start();
   } else if (chosen == Algorithm::doubling) {
-    start<DoublingAllgather>(all.base, bytes);
+    start<DoublingAllgather>(all);
   } else {
     start<RingAllgather>(all);
   }

@@ -29,8 +29,7 @@ class Collective {
 
   void broadcast(std::uint32_t root, void* buffer, std::size_t bytes);
 
-  /// The cargo has a packer, and its memory is staging of the whole length.
-  void broadcast_packed(std::uint32_t root, const Cargo& cargo);
+  void broadcast_packed(std::uint32_t root, Packer& packer, std::size_t bytes);
 
   void reduce(std::uint32_t root, const Reduction& reduction);
   void allreduce(const Reduction& reduction);
@@ -46,9 +45,9 @@ class Collective {
   /// The root uses `all` and leaves its own block alone. The others use `own`.
   void gather_or_scatter(Star::Flow flow, std::uint32_t root, const Blocks& all, const Cargo& own);
   /// Each member's block must be in its place already. The blocks may be listed only if
-  /// `goes_round_ring`.
+  /// `gathers_by_messages`.
   void allgather(const Blocks& all);
-  [[nodiscard]] static bool goes_round_ring(Team& team, const Blocks& all);
+  [[nodiscard]] static bool gathers_by_messages(Team& team, const Blocks& all);
 
   /// Neither moves a member's block to itself.
   void alltoall(const Blocks& outgoing, const Blocks& incoming);

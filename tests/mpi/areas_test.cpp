@@ -53,8 +53,8 @@ BOOST_AUTO_TEST_SUITE(mpi_communicators)
 BOOST_AUTO_TEST_CASE(groups_communicators_and_topologies) {
   for (const std::string& options :
        {std::string{"-n 2"}, "-n 7" + checked, "-n 12 --mode vn" + starved}) {
-    BOOST_TEST(succeeded(
-        run(options, "mpi_communicators", "groups splits copies across attributes grids graphs")));
+    BOOST_TEST(succeeded(run(options, "mpi_communicators",
+                             "groups splits copies across leaders attributes grids graphs")));
   }
 }
 
@@ -81,6 +81,9 @@ BOOST_AUTO_TEST_CASE(members_may_differ_in_whether_they_pack_in_pieces) {
                              "mpi_random_collectives", "random")),
                forced);
   }
+  BOOST_TEST(
+      succeeded(run("-n 7 --set firmware.eager_limit=24 --set collectives.allgather=doubling",
+                    "mpi_random_collectives", "random")));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -105,13 +108,21 @@ BOOST_AUTO_TEST_SUITE(mpi_strided_collectives)
 
 BOOST_AUTO_TEST_CASE(collectives_pack_long_strided_blocks_in_pieces) {
   // A buffer packed whole would take 625 KiB. The program's own two take 2,500.
-  BOOST_TEST(peak_bytes("-n 4 --set collectives.allgather=ring", "mpi_strided_collectives",
-                        "exchanges") < (2500 + 600) * 1024);
+  for (const std::string algorithm : {"ring", "doubling"}) {
+    BOOST_TEST(peak_bytes("-n 4 --set collectives.allgather=" + algorithm,
+                          "mpi_strided_collectives", "exchanges") < (2500 + 600) * 1024,
+               algorithm);
+  }
   for (const std::string algorithm : {"tree", "rectangle", "multilevel"}) {
     BOOST_TEST(succeeded(run("-n 4 --set collectives.broadcast=" + algorithm,
                              "mpi_strided_collectives", "broadcast")),
                algorithm);
   }
+}
+
+BOOST_AUTO_TEST_CASE(long_strided_reductions_go_in_parts) {
+  // The program's own buffer takes 2,150 KiB. Copies of the whole would take 4,096 and more.
+  BOOST_TEST(peak_bytes("-n 2", "mpi_strided_collectives", "reductions") < 4500 * 1024);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

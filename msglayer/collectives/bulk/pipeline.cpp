@@ -99,8 +99,9 @@ std::size_t Pipeline::landing_of(unsigned colour, unsigned slot, std::uint32_t c
          chunk % lead * chunk_bytes_;
 }
 
-std::size_t Pipeline::bytes_of(const Stream& stream, std::uint32_t chunk) const {
-  return std::min(chunk_bytes_, stream.bytes - chunk * chunk_bytes_);
+std::size_t Pipeline::bytes_of(const Stream& stream, std::uint32_t chunk,
+                               std::uint32_t count) const {
+  return std::min(count * chunk_bytes_, stream.bytes - chunk * chunk_bytes_);
 }
 
 std::uint32_t Pipeline::chunks_from_above(unsigned colour) const {
@@ -118,8 +119,8 @@ bool Pipeline::rise(unsigned colour) {
   const std::size_t bytes = bytes_of(stream, chunk);
   std::byte* const result = static_cast<std::byte*>(data_.output) + offset;
   if (packer_ != nullptr) {
-    packer_->pack(offset, result, bytes);
-    ++stream.risen;
+    packer_->pack(offset, result, bytes_of(stream, chunk, packed_together));
+    stream.risen = std::min(chunk + packed_together, stream.chunks);
     return true;
   }
   if (chunk >= chunks_from_above(colour) + lead) {
@@ -162,11 +163,13 @@ bool Pipeline::fall(unsigned colour) {
     conveyor_->put(link, Window::data, offset, chunk, bytes);
     conveyor_->notify(link, colour, stream.fallen + 1);
   }
-  if (packer_ != nullptr && !stream.branch.is_root) {
-    packer_->unpack(offset, chunk, bytes);
-  }
   stream.next_edge = 0;
-  ++stream.fallen;
+  const std::uint32_t earlier = stream.fallen++ % packed_together;
+  if (packer_ != nullptr && !stream.branch.is_root &&
+      (earlier + 1 == packed_together || stream.fallen == stream.chunks)) {
+    const std::size_t back = earlier * chunk_bytes_;
+    packer_->unpack(offset - back, chunk - back, back + bytes);
+  }
   return true;
 }
 
@@ -181,7 +184,8 @@ Progress Pipeline::advance() {
     if (stream.fallen < chunks_from_above(colour)) {
       moved |= fall(colour);
     }
-    if (stream.risen < stream.chunks) {
+    // Chunks are packed only when the last have gone, so that the links need not wait.
+    if (stream.risen < stream.chunks && (packer_ == nullptr || stream.risen == stream.fallen)) {
       moved |= rise(colour);
     }
     finished &= stream.fallen == stream.chunks;

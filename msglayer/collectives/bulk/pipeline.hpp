@@ -16,8 +16,8 @@ namespace toroid::msg {
 class Pipeline final : public Conveyed {
  public:
   /// A broadcast has only `output` and `bytes`, and no `input`. An allreduce climbs the trees
-  /// first. With a packer, a broadcast's `output` is only staging, and each chunk is packed or
-  /// unpacked in its turn.
+  /// first. With a packer, a broadcast's `output` is only staging, and chunks are packed or
+  /// unpacked in their turn.
   Pipeline(Team& team, Algorithm algorithm, std::uint32_t root, const Reduction& data,
            Packer* packer = nullptr);
 
@@ -26,6 +26,9 @@ class Pipeline final : public Conveyed {
  private:
   /// A child may be this many chunks ahead of the results, so its parent needs room for no more.
   static constexpr std::uint32_t lead = 32;
+
+  /// Finding its place in a datatype costs about a third of what packing a short chunk does.
+  static constexpr std::uint32_t packed_together = 4;
 
   struct Stream {
     Branch branch;
@@ -43,7 +46,8 @@ class Pipeline final : public Conveyed {
   bool rise(unsigned colour);
   bool fall(unsigned colour);
   [[nodiscard]] std::uint32_t chunks_from_above(unsigned colour) const;
-  [[nodiscard]] std::size_t bytes_of(const Stream& stream, std::uint32_t chunk) const;
+  [[nodiscard]] std::size_t bytes_of(const Stream& stream, std::uint32_t chunk,
+                                     std::uint32_t count = 1) const;
   [[nodiscard]] unsigned word_of(unsigned colour, unsigned slot) const;
   [[nodiscard]] std::size_t landing_of(unsigned colour, unsigned slot, std::uint32_t chunk) const;
 

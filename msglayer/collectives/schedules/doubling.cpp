@@ -1,6 +1,5 @@
 #include "collectives/schedules/doubling.hpp"
 
-#include <algorithm>
 #include <bit>
 
 namespace toroid::msg {
@@ -165,38 +164,6 @@ void DoublingAllreduce::combine_operand(std::uint32_t self) {
     combine_in_order(reduction_, so_far_, incoming_.get(), from < self, reduction_.output);
     so_far_ = reduction_.output;
   }
-}
-
-bool DoublingAllgather::next_round(Executor& round) {
-  const Group& group = round.group();
-  if (held_ >= group.size) {
-    return false;
-  }
-  if (std::has_single_bit(group.size)) {
-    const std::uint32_t partner = group.self ^ held_;
-    round.send(partner, blocks_ + (group.self & -held_) * block_bytes_, held_ * block_bytes_);
-    round.receive(partner, blocks_ + (partner & -held_) * block_bytes_, held_ * block_bytes_);
-    held_ *= 2;
-    return true;
-  }
-  // Otherwise a member holds the blocks from its own onward. A run that passes the end goes as two
-  // messages.
-  const std::uint32_t count = std::min(held_, group.size - held_);
-  const auto for_each_piece = [&](std::uint32_t first, auto transfer) {
-    const std::uint32_t before_end = std::min(count, group.size - first);
-    transfer(blocks_ + first * block_bytes_, before_end * block_bytes_);
-    if (before_end < count) {
-      transfer(blocks_, (count - before_end) * block_bytes_);
-    }
-  };
-  const std::uint32_t to = group.before(group.self, held_);
-  const std::uint32_t from = group.after(group.self, held_);
-  for_each_piece(group.self,
-                 [&](std::byte* piece, std::size_t bytes) { round.send(to, piece, bytes); });
-  for_each_piece(from,
-                 [&](std::byte* piece, std::size_t bytes) { round.receive(from, piece, bytes); });
-  held_ += count;
-  return true;
 }
 
 }  // namespace toroid::msg

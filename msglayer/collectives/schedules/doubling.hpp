@@ -81,17 +81,4 @@ class DoublingScan final : public Schedule {
   bool inclusive_;
 };
 
-/// Each member's block must be in its place already. All blocks are `block_bytes` long.
-class DoublingAllgather final : public Schedule {
- public:
-  DoublingAllgather(void* blocks, std::size_t block_bytes)
-      : blocks_{static_cast<std::byte*>(blocks)}, block_bytes_{block_bytes} {}
-  bool next_round(Executor& round) override;
-
- private:
-  std::byte* blocks_;
-  std::size_t block_bytes_;
-  std::uint32_t held_ = 1;
-};
-
 }  // namespace toroid::msg

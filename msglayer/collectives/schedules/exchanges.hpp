@@ -58,6 +58,30 @@ class RingAllgather final : public Schedule {
   std::uint32_t step_ = 0;
 };
 
+/// The same for blocks of equal length, in rounds that each move twice as many as the last.
+class DoublingAllgather final : public Schedule {
+ public:
+  explicit DoublingAllgather(const Blocks& blocks) : blocks_{blocks} {}
+  bool next_round(Executor& round) override;
+
+ private:
+  /// Listed blocks that follow each other, as the data of one message.
+  struct Row final : Packer {
+    void pack(std::size_t offset, std::byte* to, std::size_t bytes) const override;
+    void unpack(std::size_t offset, const std::byte* from, std::size_t bytes) const override;
+    void release() override {}
+
+    const Cargo* blocks;
+  };
+
+  [[nodiscard]] Cargo row_of(std::uint32_t first, std::uint32_t count);
+
+  Blocks blocks_;
+  std::array<Row, 4> rows_;  // a round needs no more
+  unsigned rows_made_ = 0;
+  std::uint32_t held_ = 1;
+};
+
 class ShiftedAlltoall final : public Schedule {
  public:
   ShiftedAlltoall(const Blocks& outgoing, const Blocks& incoming)

@@ -65,7 +65,8 @@ Progress TreeBroadcast::advance() {
 }
 
 [[gnu::cold]] Progress PackedTreeBroadcast::advance() {
-  constexpr std::size_t slice = 1024;
+  // Finding its place in the datatype costs as much as packing 300 bytes.
+  constexpr std::size_t slice = 4096;
   const bool is_root = executor_.group().self == root_;
   const std::size_t limit = std::min(driver_.moved_bytes() + slice, bytes_);
   std::byte* const next = static_cast<std::byte*>(cargo_.start) + done_;

@@ -25,6 +25,7 @@ class CollectiveCall : public Call {
  public:
   CollectiveCall(const Form& form, MPI_Comm handle);
 
+  [[nodiscard]] bool blocks() const { return form_.blocks; }
   [[nodiscard]] Role role(int root);
 
   /// False if the call has failed. It makes `work`, unless the caller has.

@@ -48,8 +48,8 @@ Data data_if(bool significant, Call& call, const Buffer& buffer) {
   }
   Work& work = *call.work;
   if (!call.comm.is_inter() && !data.is_run && Work::is_long(data.bytes)) {
-    const msg::Cargo staged{work.scratch(data.bytes), data.bytes, work.cargo(data).packer};
-    work.team_step().broadcast_packed(as_count(root), staged);
+    msg::Packer& packer = *work.cargo(data).packer;
+    work.team_step().broadcast_packed(as_count(root), packer, data.bytes);
   } else if (!call.comm.is_inter()) {
     std::byte* const bytes = role == Role::root ? work.input(data) : work.output(data);
     work.team_step().broadcast(as_count(root), bytes, data.bytes);

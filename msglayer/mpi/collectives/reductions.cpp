@@ -7,6 +7,9 @@
 namespace toroid::mpi {
 namespace {
 
+/// A blocking reduction of more goes in parts of this length, if any member must pack.
+constexpr std::size_t part_bytes = std::size_t{512} * 1024;
+
 /// A call's arguments, as the program gave them.
 struct Operands {
   const void* sendbuf;
@@ -58,6 +61,77 @@ std::optional<const void*> begin(CollectiveCall& call, const Operands& given, bo
                                                                      : std::nullopt;
 }
 
+/// Starts one kind of the team's reductions.
+using Step = void (*)(msg::Collective& collective, std::uint32_t root,
+                      const msg::Reduction& reduction);
+
+void start_reduce(msg::Collective& collective, std::uint32_t root,
+                  const msg::Reduction& reduction) {
+  collective.reduce(root, reduction);
+}
+
+template <void (msg::Collective::*Kind)(const msg::Reduction&)>
+void start_unrooted(msg::Collective& collective, std::uint32_t /*root*/,
+                    const msg::Reduction& reduction) {
+  (collective.*Kind)(reduction);
+}
+
+/// Members need not have the same layout, so they ask each other.
+bool any_member_packs(CollectiveCall& call, const Data& in) {
+  std::byte packs = in.is_run ? std::byte{0} : std::byte{1};
+  constexpr msg::Operator op = msg::Operator::bit_or;
+  msg::Collective collective{*call.comm.team};
+  collective.allreduce(
+      {msg::combiner_for(op, msg::Element::byte), 1, 1, &packs, &packs, op, msg::Element::byte});
+  call.wait(collective);
+  return packs != std::byte{0};
+}
+
+/// `out` is empty on a member that gets no result.
+void reduce_in_parts(CollectiveCall& call, const Reducer& reducer, const Data& in, const Data& out,
+                     Step step, std::uint32_t root) {
+  msg::Reduction part = reducer.on(nullptr, nullptr, 1);
+  const std::size_t element_bytes = part.bytes / part.count;
+  const std::size_t most = std::max<std::size_t>(part_bytes / element_bytes, 1) * element_bytes;
+  const Array<std::byte> staging{in.is_run ? 0 : most};
+  for (std::size_t offset = 0; offset < in.bytes && !call.failed(); offset += most) {
+    part.bytes = std::min(most, in.bytes - offset);
+    part.count = part.bytes / element_bytes;
+    if (in.is_run) {
+      part.input = in.start + offset;
+      part.output = out.bytes != 0 ? out.start + offset : nullptr;
+    } else {
+      in.pack(offset, staging.data(), part.bytes);
+      part.input = part.output = staging.data();
+    }
+    msg::Collective collective{*call.comm.team};
+    step(collective, root, part);
+    call.wait(collective);
+    if (!in.is_run && out.bytes != 0) {
+      out.unpack(offset, staging.data(), part.bytes);
+    }
+  }
+}
+
+/// The rest of a call on an intracommunicator. A call that does not block cannot go in parts, since
+/// all of its team's collectives must start before it returns.
+int reduce_within(CollectiveCall& call, Reducing& work, const Operands& given, const void* input,
+                  bool gets, Step step, std::uint32_t root = 0) {
+  const Reducer& reducer = work.reducer;
+  const std::size_t items = as_count(given.count);
+  const Data in = Data::of(input, reducer.type(), items);
+  const bool works_packed = reducer.working_bytes(items) == in.bytes;
+  if (in.bytes > part_bytes && call.blocks() && works_packed && any_member_packs(call, in)) {
+    reduce_in_parts(call, reducer, in, Data::of(given.recvbuf, reducer.type(), gets ? items : 0),
+                    step, root);
+  } else {
+    const msg::Reduction whole = reducer.on(
+        work.operand(input, items), gets ? work.result(given.recvbuf, items) : nullptr, items);
+    step(work.team_step(), root, whole);
+  }
+  return call.end();
+}
+
 int reduce(const Form& form, const Operands& given, int root, MPI_Comm comm) {
   CollectiveCall call{form, comm};
   const Role role = call.role(root);
@@ -70,18 +144,21 @@ int reduce(const Form& form, const Operands& given, int root, MPI_Comm comm) {
   if (!input) {
     return call.result();
   }
+  if (!across) {
+    return reduce_within(call, work, given, *input, role == Role::root, start_reduce,
+                         as_count(root));
+  }
   const std::size_t items = as_count(given.count);
-  if (across && role == Role::root) {
+  if (role == Role::root) {
     work.receive(0, Data::of(given.recvbuf, work.reducer.type(), items));
     return call.end();
   }
-  std::byte* output = role == Role::root ? work.result(given.recvbuf, items) : nullptr;
-  if (across && call.comm.self == 0) {
-    output = work.spare(items);
+  std::byte* const output = call.comm.self == 0 ? work.spare(items) : nullptr;
+  if (output != nullptr) {
     work.send(as_count(root), work.reducer.working(output, items));
   }
   const msg::Reduction reduction = work.reducer.on(work.operand(*input, items), output, items);
-  work.team_step().reduce(across ? 0 : as_count(root), reduction);
+  work.team_step().reduce(0, reduction);
   return call.end();
 }
 
@@ -92,13 +169,14 @@ int reduce(const Form& form, const Operands& given, int root, MPI_Comm comm) {
   if (!input) {
     return call.result();
   }
-  const std::size_t items = as_count(given.count);
-  std::byte* const output =
-      call.comm.is_inter() ? work.spare(items) : work.result(given.recvbuf, items);
-  if (call.comm.is_inter()) {
-    work.spread(work.reducer.working(output, items),
-                Data::of(given.recvbuf, work.reducer.type(), items));
+  if (!call.comm.is_inter()) {
+    return reduce_within(call, work, given, *input, true,
+                         start_unrooted<&msg::Collective::allreduce>);
   }
+  const std::size_t items = as_count(given.count);
+  std::byte* const output = work.spare(items);
+  work.spread(work.reducer.working(output, items),
+              Data::of(given.recvbuf, work.reducer.type(), items));
   const msg::Reduction reduction = work.reducer.on(work.operand(*input, items), output, items);
   work.team_step().allreduce(reduction);
   return call.end();
@@ -113,16 +191,9 @@ int scan(const Form& form, const Operands& given, bool inclusive, MPI_Comm comm)
   if (!input) {
     return call.result();
   }
-  const std::size_t items = as_count(given.count);
-  const msg::Reduction reduction =
-      work.reducer.on(work.operand(*input, items),
-                      gets ? work.result(given.recvbuf, items) : work.spare(items), items);
-  if (inclusive) {
-    work.team_step().scan(reduction);
-  } else {
-    work.team_step().exscan(reduction);
-  }
-  return call.end();
+  return reduce_within(call, work, given, *input, gets,
+                       inclusive ? start_unrooted<&msg::Collective::scan>
+                                 : start_unrooted<&msg::Collective::exscan>);
 }
 
 /// How the items of a reduce-scatter are dealt out.
@@ -222,9 +293,10 @@ int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype da
                   MPI_Comm comm) {
   QuickCall call;
   const void* const input = sendbuf == MPI_IN_PLACE ? recvbuf : sendbuf;
-  const bool is_plain = call.finds(comm, datatype, count) &&
-                        QuickCall::all(call.comm->is_ordinary, call.is_plain(input),
-                                       call.is_plain(recvbuf), is_reduction(op));
+  const bool is_plain =
+      call.finds(comm, datatype, count) &&
+      QuickCall::all(call.comm->is_ordinary, call.is_plain(input), call.is_plain(recvbuf),
+                     is_reduction(op), call.bytes <= part_bytes);
   const msg::Combine combine =
       is_plain ? msg::combiner_for(operator_of(op), call.type->element) : nullptr;
   if (combine == nullptr) [[unlikely]] {

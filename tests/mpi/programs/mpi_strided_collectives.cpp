@@ -74,8 +74,36 @@ void broadcast() {
   RANK_CHECK(data.holds(0, 1));
 }
 
+/// Two whole parts and a short one. Only the first rank's ints have gaps.
+void reductions() {
+  constexpr int length = 275'000;
+  const int step = own_rank() == 0 ? 2 : 1;
+  const MPI_Datatype type = step == 2 ? spaced_int() : MPI_INT;
+  int* const values = make_values(step * length);
+  for (int index = 0; index < length; ++index) {
+    values[step * index] = index;
+  }
+  const auto holds_multiples_of = [&](int factor) {
+    bool same = true;
+    for (int index = 0; index < step * length; ++index) {
+      same &= values[index] == (index % step == 0 ? index / step * factor : 0);
+    }
+    return same;
+  };
+  const int ranks = all_ranks();
+  MPI_Allreduce(MPI_IN_PLACE, values, length, type, MPI_SUM, world);
+  RANK_CHECK(holds_multiples_of(ranks));
+  MPI_Exscan(MPI_IN_PLACE, values, length, type, MPI_SUM, world);
+  RANK_CHECK(holds_multiples_of(ranks * std::max(own_rank(), 1)));
+  const bool is_root = own_rank() == 0;
+  MPI_Reduce(is_root ? MPI_IN_PLACE : values, is_root ? values : nullptr, length, type, MPI_SUM, 0,
+             world);
+  RANK_CHECK(holds_multiples_of(ranks * (is_root ? 1 + ranks * (ranks - 1) / 2 : own_rank())));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_cases(argc, argv, {{"exchanges", exchanges}, {"broadcast", broadcast}});
+  return run_cases(
+      argc, argv, {{"exchanges", exchanges}, {"broadcast", broadcast}, {"reductions", reductions}});
 }

@@ -87,7 +87,7 @@ msg::Blocks Shares::blocks(CollectiveCall& call, Use use, Layout layout) const {
                                ? as_count(std::ranges::max(std::span{counts_, members}))
                                : blocks.count;
   if (Work::is_long(most * type.size) &&
-      (layout == Layout::any || msg::Collective::goes_round_ring(*call.comm.team, blocks))) {
+      (layout == Layout::any || msg::Collective::gathers_by_messages(*call.comm.team, blocks))) {
     auto* const listed = call.work->scratch<msg::Cargo>(members);
     for (std::uint32_t member = 0; member < members; ++member) {
       listed[member] = call.work->cargo(at(call, member));
