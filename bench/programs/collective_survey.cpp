@@ -66,13 +66,13 @@ class Survey {
       if (!prepare(subject, size)) {
         continue;
       }
-      const Algorithm usual = msg::choose(team_, errand_, Algorithm::automatic);
+      const Algorithm usual = msg::choose(team_, workload_, Algorithm::automatic);
       std::array<double, 5> times{};
       double best = 1e30;
       for (std::size_t index = 0; index < times.size(); ++index) {
         const Algorithm algorithm = menu.algorithms[index];
         if (algorithm != Algorithm::automatic && (!dropped[index] || algorithm == usual) &&
-            msg::can_serve(algorithm, team_, errand_)) {
+            msg::can_serve(algorithm, team_, workload_)) {
           times[index] = microseconds(algorithm, ratios[index] == 0);
           best = std::min(best, times[index]);
           print(menu, subject, algorithm, usual, times[index]);
@@ -110,17 +110,17 @@ class Survey {
                   output_.get(),
                   subject.op,
                   subject.element};
-    errand_ = {subject.kind, bytes, 0, reduces ? &reduction_ : nullptr};
+    workload_ = {subject.kind, bytes, 0, reduces ? &reduction_ : nullptr};
     return true;
   }
 
   void start(msg::Collective& collective) {
     const auto blocks = [&](double* base) {
-      return msg::Blocks{reinterpret_cast<std::byte*>(base), errand_.bytes, 1, nullptr, nullptr};
+      return msg::Blocks{reinterpret_cast<std::byte*>(base), workload_.bytes, 1, nullptr, nullptr};
     };
-    switch (errand_.kind) {
+    switch (workload_.kind) {
       case CollectiveKind::broadcast:
-        return collective.broadcast(0, input_.get(), errand_.bytes);
+        return collective.broadcast(0, input_.get(), workload_.bytes);
       case CollectiveKind::reduce:
         return collective.reduce(0, reduction_);
       case CollectiveKind::allreduce:
@@ -147,7 +147,7 @@ class Survey {
     if (is_first) {
       complete(team_, algorithm, start_it);
     }
-    static_cast<void>(msg::choose(team_, errand_, algorithm));
+    static_cast<void>(msg::choose(team_, workload_, algorithm));
     const std::uint64_t begin = latest(hal::cycles()) + 8000;
     while (hal::cycles() < begin) {
     }
@@ -158,9 +158,9 @@ class Survey {
   void print(const hal::Menu& menu, const Subject& subject, Algorithm algorithm, Algorithm usual,
              double time) {
     if (team_.group().self == 0) {
-      std::printf("%s %s %zu %s %s %.2f", menu.name, subject.name, errand_.bytes,
+      std::printf("%s %s %zu %s %s %.2f", menu.name, subject.name, workload_.bytes,
                   hal::name_of(algorithm), hal::name_of(usual), time);
-      for (const float term : msg::cost_terms(algorithm, team_, errand_)) {
+      for (const float term : msg::cost_terms(algorithm, team_, workload_)) {
         std::printf(" %g", static_cast<double>(term));
       }
       std::printf("\n");
@@ -173,7 +173,7 @@ class Survey {
   msg::Team& clock_;
   Buffer input_, output_;
   msg::Reduction reduction_{};
-  msg::Workload errand_{};
+  msg::Workload workload_{};
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Attributes and names. Every kind of handle is an int, so one set of functions serves all.
+// Every kind of handle is an int, so one set of functions serves all.
 #include "mpi/environment/attributes.hpp"
 
 #include "mpi/windows/window.hpp"
@@ -103,20 +103,6 @@ int get_attribute(Call& call, Annotated* object, int handle, void* to, int* flag
                               : call.give(flag, "flag", false);
 }
 
-int set_name(Call& call, Annotated* object, const char* name) {
-  if (call.require_pointer(name, "the name") && !call.failed()) {
-    object->name = copy_text(name, MPI_MAX_OBJECT_NAME);
-  }
-  return call.result();
-}
-
-int get_name(Call& call, const Annotated* object, char* name, int* length) {
-  if (call.require_pointer(name, "the name") && !call.failed()) {
-    call.give(length, "resultlen", write_text(object->name.data(), name, MPI_MAX_OBJECT_NAME));
-  }
-  return call.result();
-}
-
 }  // namespace
 
 void copy_attributes(Call& call, const Annotated& from, Annotated& to) {
@@ -200,16 +186,6 @@ int MPI_Comm_delete_attr(MPI_Comm comm, int keyval) {
   return delete_attribute(call, &call.communicator(comm), keyval);
 }
 
-int MPI_Comm_set_name(MPI_Comm comm, const char* name) {
-  Call call{"MPI_Comm_set_name"};
-  return set_name(call, &call.communicator(comm), name);
-}
-
-int MPI_Comm_get_name(MPI_Comm comm, char* name, int* resultlen) {
-  Call call{"MPI_Comm_get_name"};
-  return get_name(call, &call.communicator(comm), name, resultlen);
-}
-
 int MPI_Type_create_keyval(MPI_Type_copy_attr_function* copy_fn,
                            MPI_Type_delete_attr_function* delete_fn, int* keyval,
                            void* extra_state) {
@@ -234,16 +210,6 @@ int MPI_Type_get_attr(MPI_Datatype datatype, int keyval, void* attribute_val, in
 int MPI_Type_delete_attr(MPI_Datatype datatype, int keyval) {
   Call call{"MPI_Type_delete_attr"};
   return delete_attribute(call, &call.datatype(datatype), keyval);
-}
-
-int MPI_Type_set_name(MPI_Datatype datatype, const char* name) {
-  Call call{"MPI_Type_set_name"};
-  return set_name(call, &call.datatype(datatype), name);
-}
-
-int MPI_Type_get_name(MPI_Datatype datatype, char* name, int* resultlen) {
-  Call call{"MPI_Type_get_name"};
-  return get_name(call, &call.datatype(datatype), name, resultlen);
 }
 
 int MPI_Win_create_keyval(MPI_Win_copy_attr_function* copy_fn,
@@ -277,16 +243,6 @@ int MPI_Win_get_attr(MPI_Win win, int keyval, void* attribute_val, int* flag) {
 int MPI_Win_delete_attr(MPI_Win win, int keyval) {
   Call call{"MPI_Win_delete_attr"};
   return delete_attribute(call, window_for(call, win), keyval);
-}
-
-int MPI_Win_set_name(MPI_Win win, const char* name) {
-  Call call{"MPI_Win_set_name"};
-  return set_name(call, window_for(call, win), name);
-}
-
-int MPI_Win_get_name(MPI_Win win, char* name, int* resultlen) {
-  Call call{"MPI_Win_get_name"};
-  return get_name(call, window_for(call, win), name, resultlen);
 }
 
 }  // extern "C"
