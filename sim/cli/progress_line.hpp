@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <string_view>
 
 #include "model/tick.hpp"
 
@@ -21,6 +22,9 @@ class ProgressLine {
       draw_if_due(now);
     }
   }
+
+  /// For work that has no ticks to count.
+  void show(std::string_view text);
 
   /// Call before printing anything else.
   void erase();

@@ -253,8 +253,9 @@ class Reader {
     uses_suite_ = true;
     const fs::path path = library_path(of_suite);
     if (!fs::is_regular_file(path)) {
-      throw UsageError("{} has not been built: it needs the tests{}", path.string(),
-                       bench_.for_powerpc ? " and the cross compiler" : "");
+      throw UsageError(
+          "the conformance suite needs {}, which is built with the tests{} and is not installed",
+          path.string(), bench_.for_powerpc ? " and the cross compiler" : "");
     }
     return path;
   }

@@ -34,6 +34,7 @@ BOOST_AUTO_TEST_CASE(bad_statistics_are_refused) {
   BOOST_TEST(refused_saying(
       shell(R"(sed 's/"format": 2/"format": 9/' run.json >new.json && toroid map new.json -o m)"),
       "the newest that this version knows is 2"));
+  BOOST_TEST(refused_saying(shell("toroid map . -o m"), "cannot read .: Is a directory"));
   BOOST_TEST(refused_saying(shell("toroid map run.json -o run.json"), "would overwrite"));
 }
 

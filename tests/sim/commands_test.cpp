@@ -149,6 +149,8 @@ BOOST_AUTO_TEST_CASE(progress_shows_only_on_a_terminal) {
   const std::string command = "timeout --foreground 2 toroid traffic --ticks 100000000";
   BOOST_TEST(contains(shell("script -qc '" + command + "' /dev/null").output, "ms simulated"));
   BOOST_TEST(shell(command).errors.empty());
+  BOOST_TEST(contains(shell("script -qc 'toroid stress --cases 1 --patience 1' /dev/null").output,
+                      "running case 1"));
 }
 
 BOOST_AUTO_TEST_CASE(synthesis_says_what_it_needs) {

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "cli/commands/commands.hpp"
+#include "cli/progress_line.hpp"
 #include "input/usage_error.hpp"
 #include "os/child.hpp"
 #include "os/installation.hpp"
@@ -62,7 +63,8 @@ struct Totals {
 Command command_for(const Trial& trial) {
   const std::filesystem::path program = command_folder().parent_path() / "tests" / trial.program;
   if (!std::filesystem::exists(program)) {
-    throw UsageError("stress needs {}, which is built with the tests", program.string());
+    throw UsageError("stress needs {}, which is built with the tests and is not installed",
+                     program.string());
   }
   Command command{"toroid", "run"};
   command.insert(command.end(), trial.options.begin(), trial.options.end());
@@ -108,8 +110,11 @@ int stress(const StressOptions& options) {
     }
     Totals& totals = by_program[trial.program];
     const std::uint64_t packets_before = totals.packets;
-    if (const auto trouble =
-            attempt(trial, std::chrono::seconds{options.patience_seconds}, totals)) {
+    ProgressLine progress;
+    progress.show(fmt::format("running case {}, after {} packets", seed, all.packets));
+    const auto trouble = attempt(trial, std::chrono::seconds{options.patience_seconds}, totals);
+    progress.erase();
+    if (trouble) {
       fmt::print(stderr,
                  "{}toroid: case {} failed. To repeat it:\n  toroid stress --seed {} --cases 1 "
                  "--verbose\n",

@@ -28,6 +28,7 @@ inline void require_format(const nlohmann::json& json, int newest) {
 template <typename Use>
 auto use_json_file(const std::string& path, Use use) {
   std::ifstream file{path};
+  file.peek();  // A folder opens, and fails only when it is read.
   if (!file) {
     throw UsageError("cannot read {}: {}", path, std::generic_category().message(errno));
   }
