@@ -15,7 +15,7 @@ add_library(toroid_sim STATIC
   job/ending/hangs.cpp job/ending/interruption.cpp job/ending/verdict.cpp
   kernel/fiber.cpp kernel/kernel_core.cpp kernel/rank_memory.cpp
   machine/description.cpp machine/faults.cpp machine/geometry.cpp machine/map_file.cpp
-  model/inspection.cpp model/network.cpp model/node/node.cpp model/partition.cpp
+  model/inspection.cpp model/network.cpp model/node/node.cpp model/node/prefetch.cpp model/partition.cpp
   model/cabling/blueprint.cpp model/cabling/detours.cpp model/cabling/saboteur.cpp model/cabling/wiring.cpp
   os/child.cpp os/host_memory.cpp os/host_resources.cpp
   stress/trial.cpp
@@ -63,7 +63,7 @@ target_link_libraries(toroid-model PRIVATE toroid_sim toroid_warnings INTERFACE 
 add_library(Toroid::model ALIAS toroid-model)
 
 # For scripts/try-routing. Its own files come first, and so take the places of those in the libraries.
-add_executable(toroid-trial EXCLUDE_FROM_ALL cli/trial_back_end.cpp model/node/node.cpp)
+add_executable(toroid-trial EXCLUDE_FROM_ALL cli/trial_back_end.cpp model/node/node.cpp model/node/prefetch.cpp)
 target_link_libraries(toroid-trial PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,toroid_trial_rtl>" toroid_cli toroid_sim toroid_rtl toroid_warnings)
 

@@ -3,7 +3,6 @@
 #include <verilated.h>
 
 #include <algorithm>
-#include <cstring>
 #include <mutex>
 
 #include "os/host_memory.hpp"
@@ -30,7 +29,8 @@ Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings)
       size_{std::min(nodes_per_partition_, blueprint.shape.nodes() - first_)},
       context_{make_context()},
       sites_(size_),
-      awake_{size_} {
+      current_{size_},
+      next_{size_} {
   context_->threads(1);
   context_->assertOn(blueprint.machine.assertions);
   context_->fatalOnError(false);
@@ -75,23 +75,31 @@ Node& Partition::build(std::uint32_t index) {
 void Partition::clock(Tick now) {
   sent_elsewhere_ = false;
   for (std::uint32_t site = 0; !blueprint_.machine.skip_idle && site < size_; ++site) {
-    awake_.add(site);
+    next_.add(site);
   }
-  if (awake_.empty()) {
+  if (next_.sites().empty()) {
     return;
   }
-  awake_.move_to(clocking_);
-  // Any order gives the same result. This one begins with the nodes that the host's cache still
-  // holds.
-  if (parity(now) != 0) {
-    std::ranges::reverse(clocking_);
-  }
-  for (std::size_t turn = 0; turn < clocking_.size(); ++turn) {
-    if (const auto& next = sites_[clocking_[std::min(turn + 1, clocking_.size() - 1)]].node) {
-      next->prefetch();
+  std::swap(current_, next_);
+  filling_ ^= 1;
+  // Any order gives the same result. The last to be added are those that the host's cache holds.
+  const std::span sites = current_.sites();
+  for (std::size_t turn = sites.size(); turn-- > 0;) {
+    if (turn >= 3) {
+      prefetch_site(sites[turn - 3]);
     }
-    clock_site(clocking_[turn], now);
+    if (turn >= 2 && sites_[sites[turn - 2]].node) {
+      sites_[sites[turn - 2]].node->prefetch();
+    }
+    clock_site(sites[turn], now);
   }
+  current_.clear();
+}
+
+[[gnu::always_inline]] inline void Partition::prefetch_site(std::uint32_t index) const {
+  const Site& site = sites_[index];
+  prefetch_bytes<sizeof(Site) - sizeof(Site::inboxes)>(&site);
+  prefetch_bytes<offsetof(Inbox, tree)>(&site.inboxes[filling_ ^ 1]);
 }
 
 [[gnu::always_inline]] inline void Partition::deliver(std::uint32_t site, unsigned port, Wire wire,
@@ -102,20 +110,22 @@ void Partition::clock(Tick now) {
     }
     return;
   }
-  Inbox& inbox = sites_[site].inboxes[parity(when)];
+  Inbox& inbox = sites_[site].inboxes[filling_];
   const auto pin = static_cast<std::uint8_t>(1U << port);
-  if (wire == Wire::credit) {
-    inbox.credits_valid |= pin;
-    inbox.credits[port] = bits[0];
-  } else if (wire == Wire::tree) {
-    inbox.tree_valid |= static_cast<std::uint8_t>(1U << port / pieces_per_bundle);
-    inbox.tree[port / pieces_per_bundle][port % pieces_per_bundle] = bits;
-  } else {
-    inbox.beats_valid |= pin;
-    inbox.beats_first |= static_cast<std::uint8_t>((wire == Wire::first_beat ? 1U : 0U) << port);
+  if (wire == Wire::beat) {
     inbox.beats[port] = bits;
+    next_.add(site, {.beats = pin});
+  } else if (wire == Wire::first_beat) {
+    inbox.beats[port] = bits;
+    next_.add(site, {.beats = pin, .headers = pin});
+    node_at(site).prefetch_slot_for(port, bits);
+  } else if (wire == Wire::credit) {
+    inbox.credits[port] = bits[0];
+    next_.add(site, {.credits = pin});
+  } else {
+    inbox.tree[port / pieces_per_bundle][port % pieces_per_bundle] = bits;
+    next_.add(site, {.tree = static_cast<std::uint8_t>(1U << port / pieces_per_bundle)});
   }
-  awake_.add(site);
 }
 
 void Partition::receive(const Signal& signal, Tick when) {
@@ -136,64 +146,66 @@ void Partition::send_elsewhere(const Signal& signal) {
   sent_elsewhere_ = true;
 }
 
-inline void Partition::send_beats(Site& site, const LinkOutputs& out, Tick now) {
-  for_each_bit(out.beats_valid, [&](unsigned port) {
-    Beat beat;
-    std::memcpy(beat.data(), static_cast<const Beat*>(out.beats) + port, sizeof beat);
-    const bool first = (out.beats_first >> port & 1) != 0;
-    ++tally_.link_beats;
-    if (site.saboteur) [[unlikely]] {
-      if (first) {
-        site.node->slow_down(port, site.saboteur->draw_jitter());
-      }
-      if (!site.saboteur->pass_beat(port, first, beat, now)) {
-        return;
-      }
+[[gnu::always_inline]] inline void Partition::send_beat(Site& site, unsigned port, bool first,
+                                                        Tick now) {
+  Beat beat = site.node->beat_output(port);
+  ++tally_.link_beats;
+  if (site.saboteur) [[unlikely]] {
+    if (first) {
+      site.node->slow_down(port, site.saboteur->draw_jitter());
     }
-    send(site.neighbours[port], port, first ? Wire::first_beat : Wire::beat, beat, now);
-  });
+    if (!site.saboteur->pass_beat(port, first, beat, now)) {
+      return;
+    }
+  }
+  send(site.neighbours[port], port, first ? Wire::first_beat : Wire::beat, beat, now);
 }
 
 /// An input's credits go against its direction of travel.
-inline void Partition::send_credits(Site& site, const LinkOutputs& out, Tick now) {
-  for_each_bit(out.credits_valid, [&](unsigned port) {
-    const unsigned back = torus::index_of(torus::opposite(static_cast<torus::Direction>(port)));
-    std::uint32_t credit = out.credits[port];
-    if (site.saboteur) [[unlikely]] {
-      site.saboteur->pass_credit(back, credit, now);
-    }
-    send(site.neighbours[back], port, Wire::credit, {credit}, now);
-  });
+[[gnu::always_inline]] inline void Partition::send_credit(Site& site, unsigned port, Tick now) {
+  const unsigned back = torus::index_of(torus::opposite(static_cast<torus::Direction>(port)));
+  std::uint32_t credit = site.node->credit_output(port);
+  if (site.saboteur) [[unlikely]] {
+    site.saboteur->pass_credit(back, credit, now);
+  }
+  send(site.neighbours[back], port, Wire::credit, {credit}, now);
 }
 
-inline void Partition::clock_site(std::uint32_t index, Tick now) {
+[[gnu::always_inline]] inline void Partition::clock_site(std::uint32_t index, Tick now) {
   Site& site = sites_[index];
   Node& node = node_at(index);
+  const LiveWires inputs = current_.take(index);
   if (site.saboteur && site.saboteur->has_stopped(now)) [[unlikely]] {
     return;
   }
-  const LinkOutputs out = node.clock(now, site.inboxes[parity(now)], tally_.digest);
-  send_beats(site, out, now);
-  send_credits(site, out, now);
-  if (site.probe != nullptr) [[unlikely]] {
-    for_each_bit(site.probe->labels_valid, [&](unsigned port) {
-      send(site.neighbours[port], port, Wire::label, site.probe->labels[port], now);
-    });
-  }
-  if (((out.beats_valid & site.boundary_ports) | out.tree_valid) != 0) {
-    count_crossings(index, out.beats_valid & site.boundary_ports);
-    for_each_bit(out.tree_valid, [&](unsigned bundle) { send_on_tree(index, bundle, now); });
-  }
+  const LiveWires out = node.clock(now, inputs, site.inboxes[filling_ ^ 1], tally_.digest);
   if (node.needs_clock()) {
-    awake_.add(index);
+    next_.add(index);
+  }
+  for (const unsigned port : SetBits{out.beats}) {
+    send_beat(site, port, (out.headers >> port & 1) != 0, now);
+  }
+  for (const unsigned port : SetBits{out.credits}) {
+    send_credit(site, port, now);
+  }
+  if (site.probe != nullptr) [[unlikely]] {
+    for (const unsigned port : SetBits{site.probe->labels_valid}) {
+      send(site.neighbours[port], port, Wire::label, site.probe->labels[port], now);
+    }
+  }
+  if (((out.beats & site.boundary_ports) | out.tree) != 0) {
+    count_crossings(index, out.beats & site.boundary_ports);
+    for (const unsigned bundle : SetBits{out.tree}) {
+      send_on_tree(index, bundle, now);
+    }
   }
 }
 
 void Partition::count_crossings(std::uint32_t index, unsigned ports) {
-  for_each_bit(ports, [&](unsigned port) {
+  for (const unsigned port : SetBits{ports}) {
     ++tally_.crossings[blueprint_.wiring.boundary_at(id_of(index), torus::directions[port])]
           .torus_beats;
-  });
+  }
 }
 
 void Partition::send_on_tree(std::uint32_t index, unsigned bundle, Tick now) {

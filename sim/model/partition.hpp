@@ -9,10 +9,10 @@
 #include <ranges>
 #include <vector>
 
-#include "model/awake_set.hpp"
 #include "model/cabling/blueprint.hpp"
 #include "model/cabling/saboteur.hpp"
 #include "model/node/node.hpp"
+#include "model/roster.hpp"
 #include "model/tally.hpp"
 #include "team/team.hpp"
 
@@ -51,7 +51,7 @@ class Partition {
   Node& node(torus::NodeId id) { return node_at(site_of(id)); }
 
   /// The node will be clocked at the next edge.
-  void wake(torus::NodeId id) { awake_.add(site_of(id)); }
+  void wake(torus::NodeId id) { next_.add(site_of(id)); }
 
   /// Signals for other partitions are left in the team's outgoing parcels.
   void clock(Tick now);
@@ -60,7 +60,7 @@ class Partition {
   void receive(const Signal& signal, Tick when);
 
   /// Whether the next edge matters, here or for what the last one sent elsewhere.
-  [[nodiscard]] bool busy() const { return !awake_.empty() || sent_elsewhere_; }
+  [[nodiscard]] bool busy() const { return !next_.sites().empty() || sent_elsewhere_; }
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] bool assertion_failed() const;
@@ -74,16 +74,15 @@ class Partition {
     std::unique_ptr<Saboteur> saboteur;                      // only if there are faults
     Probe* probe;
     std::optional<Node> node;
-    std::array<Inbox, 2> inboxes;  // for even and odd edges
+    std::array<Inbox, 2> inboxes;
   };
-
-  static std::size_t parity(Tick tick) { return count_of(tick) % 2; }
 
   Node& node_at(std::uint32_t site) { return sites_[site].node ? *sites_[site].node : build(site); }
   Node& build(std::uint32_t index);
   void clock_site(std::uint32_t index, Tick now);
-  void send_beats(Site& site, const LinkOutputs& out, Tick now);
-  void send_credits(Site& site, const LinkOutputs& out, Tick now);
+  void prefetch_site(std::uint32_t index) const;
+  void send_beat(Site& site, unsigned port, bool first, Tick now);
+  void send_credit(Site& site, unsigned port, Tick now);
   void count_crossings(std::uint32_t index, unsigned ports);
   void send_on_tree(std::uint32_t index, unsigned bundle, Tick now);
   void send(std::uint32_t site, unsigned port, Wire wire, const Beat& bits, Tick now);
@@ -98,8 +97,8 @@ class Partition {
   std::uint32_t size_;
   std::unique_ptr<VerilatedContext> context_;
   std::vector<Site> sites_;
-  AwakeSet awake_;
-  std::vector<std::uint32_t> clocking_;
+  Roster current_, next_;
+  std::size_t filling_ = 0;  // which of each site's inboxes is for the next edge
   bool sent_elsewhere_ = false;
   const void* last_built_ = nullptr;
   Tally tally_;

@@ -16,4 +16,14 @@ void release_zero_pages(void* object, std::size_t bytes);
 /// another huge page than `previous`, the host is asked to map that of `previous` as one.
 void use_huge_page_if_left(const void* previous, const void* next);
 
+inline constexpr std::size_t cache_line_bytes = 64;
+
+template <std::size_t Bytes>
+[[gnu::always_inline]] inline void prefetch_bytes(const void* start) {
+#pragma GCC unroll 64
+  for (std::size_t offset = 0; offset < Bytes; offset += cache_line_bytes) {
+    __builtin_prefetch(static_cast<const char*>(start) + offset);
+  }
+}
+
 }  // namespace toroid::sim

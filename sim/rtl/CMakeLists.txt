@@ -38,13 +38,18 @@ function(add_verilated name model top)
   endif()
 
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${model}${_VARIANT})
+  if(model STREQUAL "node" AND verilator_VERSION VERSION_EQUAL 5.006)
+    list(APPEND finishing ${CMAKE_CURRENT_SOURCE_DIR}/LocaliseTemporaries.cmake)
+  endif()
+  list(APPEND finishing ${PROJECT_SOURCE_DIR}/cmake/IncludeAll.cmake)
+  list(TRANSFORM finishing PREPEND "COMMAND;${CMAKE_COMMAND};-DFOLDER=${folder};-P;" OUTPUT_VARIABLE finishing_commands)
   add_custom_command(
     OUTPUT ${folder}/all.cpp ${folder}/V${model}.h ${folder}/V${model}__Syms.h
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
       ${VERILATOR_BIN} --cc --prefix V${model} --Mdir ${folder} -O3 -fno-split -fno-reloop --x-assign fast --output-split 0 -Wno-fatal ${input}
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P ${PROJECT_SOURCE_DIR}/cmake/IncludeAll.cmake
-    DEPENDS rtl_map ${files}
+    ${finishing_commands}
+    DEPENDS rtl_map ${files} ${finishing}
     COMMENT "Verilating ${model}"
     VERBATIM)
   add_library(${name} STATIC ${folder}/all.cpp)
@@ -53,7 +58,8 @@ function(add_verilated name model top)
   target_link_libraries(${name} PUBLIC toroid_verilator)
 endfunction()
 
-add_verilated(toroid_rtl node node OPTIMISE -O2 OPTIONS --x-initial fast SOURCES ${node_sources})
+list(TRANSFORM node_sources REPLACE "/clocks/" "/clocks/model/" OUTPUT_VARIABLE model_sources)
+add_verilated(toroid_rtl node node OPTIMISE -O2 OPTIONS --x-initial fast SOURCES ${model_sources})
 
 # A second node, for --waves. It only plays back what a few nodes were given, so it need not be quick.
 find_package(ZLIB REQUIRED)
@@ -68,7 +74,7 @@ if(EXISTS ${VERILATOR_ROOT}/include/fstcpp)
 endif()
 
 # And one with the routing rule that scripts/try-routing has put in the build folder.
-list(TRANSFORM node_sources REPLACE ".*/routing_pkg.sv" ${PROJECT_BINARY_DIR}/trial/routing_pkg.sv OUTPUT_VARIABLE trial_sources)
+list(TRANSFORM model_sources REPLACE ".*/routing_pkg.sv" ${PROJECT_BINARY_DIR}/trial/routing_pkg.sv OUTPUT_VARIABLE trial_sources)
 add_verilated(toroid_trial_rtl node node VARIANT _trial OPTIMISE -Og OPTIONS --x-initial fast SOURCES ${trial_sources})
 set_target_properties(toroid_trial_rtl PROPERTIES EXCLUDE_FROM_ALL ON)
 

@@ -97,7 +97,8 @@ module node
   logic for_tree, from_tree_q;
   group_mask_t tree_event;
   logic reserve, fill, offer, accept, refuse, room_made, unload, router_idle, dma_idle;
-  logic dma_clk, tree_clk, dma_side_idle, tree_idle, dma_has_work, tree_has_work;
+  logic router_clk, dma_clk, tree_clk, dma_side_idle, ports_idle, router_needs_dma, tree_idle;
+  logic dma_has_work, tree_has_work, gated_side_has_work, any_gated_part_has_work;
   lane_t reserve_lane, fill_lane;
   header_t fill_header, offer_header;
   logic [3:0] unload_from;
@@ -106,17 +107,16 @@ module node
   report_t send_report, receive_report, tree_report;
 
   // Everything that software sees is on the DMA engine's clock, which most edges of a router need not wake.
-  assign dma_has_work = !dma_idle || !dma_side_idle || sent_o || register_done_o ||
-      tree_report.what.cause != CAUSE_NONE || {dead, tree_dead, retried, tree_retried, damaged, tree_damaged} != '0;
+    assign gated_side_has_work = !dma_idle || !dma_side_idle || sent_o || register_done_o ||
+      tree_report.what.cause != CAUSE_NONE || (tree_dead | tree_retried | tree_damaged) != '0;
+  assign dma_has_work = gated_side_has_work || router_needs_dma || (dead | retried | damaged) != '0;
   assign tree_has_work = !tree_idle;
+  assign any_gated_part_has_work = !dma_idle || !tree_idle || register_done_o || !ports_idle;
 
-  clock_gate dma_gate (
-      .clk_i, .clk_o(dma_clk),
-      .needed_i(reset_i | ungated_i | dma_has_work | register_valid_i | read_done_i | write_done_i | test_valid_i)
-  );
-  clock_gate tree_gate (
-      .clk_i, .clk_o(tree_clk),
-      .needed_i(reset_i | ungated_i | tree_has_work | for_tree | (tree_beat_valid_i | tree_band_valid_i) != '0)
+  node_clocks clocks (
+      .clk_i, .router_clk_o(router_clk), .dma_clk_o(dma_clk), .tree_clk_o(tree_clk),
+      .dma_needed_i(reset_i | ungated_i | dma_has_work | register_valid_i | read_done_i | write_done_i | test_valid_i),
+      .tree_needed_i(reset_i | ungated_i | tree_has_work | for_tree | (tree_beat_valid_i | tree_band_valid_i) != '0)
   );
 
   always_ff @(posedge dma_clk) begin
@@ -126,19 +126,26 @@ module node
     from_tree_q <= for_tree;
   end
 
-  assign access = {
-    register_write_i, register_address_i.block, register_address_i.unit, register_address_i.number,
-    register_data_i
-  };
-  assign for_tree = register_valid_i && register_address_i.block inside {BLOCK_TREE, BLOCK_WINDOW};
+    always_comb begin : decode
+    {access, for_tree} = '0;
+    if (register_valid_i) begin
+      access = {
+        register_write_i, register_address_i.block, register_address_i.unit, register_address_i.number,
+        register_data_i
+      };
+      for_tree = register_address_i.block inside {BLOCK_TREE, BLOCK_WINDOW};
+    end
+  end
+
+
   assign register_data_o = from_tree_q ? tree_data : router_data | dma_data | fault_data | counter_data;
   assign {read_group_o, read_bytes_o, read_address_o} = read;
   assign {write_group_o, write_bytes_o, write_address_o} = write;
   assign tap_retried_o = {tree_retried, retried};
-  assign idle_o = router_idle && dma_idle && tree_idle && !register_done_o;
+  assign idle_o = router_idle && !any_gated_part_has_work;
 
   router router (
-      .clk_i, .dma_clk_i(dma_clk), .reset_i, .straps_i(straps_q), .detour_i, .link_rests_i,
+      .clk_i(router_clk), .dma_clk_i(dma_clk), .reset_i, .straps_i(straps_q), .detour_i, .link_rests_i,
       .link_valid_i, .link_first_i, .link_beat_i, .credit_valid_o, .credit_o,
       .link_valid_o, .link_first_o, .link_beat_o, .credit_valid_i, .credit_i,
       .test_valid_i, .test_lane_i, .test_header_i,
@@ -150,7 +157,7 @@ module node
       .access_valid_i(register_valid_i), .access_i(access), .read_data_o(router_data),
       .watch_i, .tap_events_o, .tap_waits_o,
       .started_o(started), .retried_o(retried), .damaged_o(damaged), .dead_o(dead),
-      .dma_side_idle_o(dma_side_idle), .idle_o(router_idle)
+      .needs_dma_o(router_needs_dma), .dma_side_idle_o(dma_side_idle), .ports_idle_o(ports_idle), .idle_o(router_idle)
   );
 
   dma_engine dma (
@@ -186,7 +193,7 @@ module node
   );
 
   link_counters counters (
-      .clk_i, .dma_clk_i(dma_clk), .reset_i, .access_valid_i(register_valid_i), .access_i(access), .read_data_o(counter_data),
+      .clk_i(router_clk), .dma_clk_i(dma_clk), .reset_i, .access_valid_i(register_valid_i), .access_i(access), .read_data_o(counter_data),
       .started_i(started), .retried_i(tap_retried_o), .damaged_i({tree_damaged, damaged})
   );
 endmodule

@@ -43,7 +43,7 @@ module token_proof
       automatic logic frees = wants_free_i[channel] && held_q[channel] != 0;
       automatic logic settled = running_q && freed_q == '0 && !credit_valid && !unsure;
       automatic logic [5:0] accounted = 6'(tokens[channel]) + 6'(held_q[channel]);
-      automatic total_t unheard = heads_q[channel] - sender.freed_q[0][channel];
+      automatic total_t unheard = heads_q[channel] - sender.freed_own[0][channel];
       automatic total_t untold = heads_q[channel] - credit.freed[4*channel+:4];
       held_q[channel]  <= held_q[channel] + total_t'(start && channel_i == channel_t'(channel)) - total_t'(frees);
       heads_q[channel] <= heads_q[channel] + total_t'(frees);

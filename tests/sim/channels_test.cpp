@@ -4,7 +4,6 @@
 #include <verilated.h>
 
 #include <boost/test/unit_test.hpp>
-#include <cstring>
 #include <map>
 #include <set>
 
@@ -93,6 +92,7 @@ class Survey : Board {
     std::unique_ptr<Node> node;
     std::uint32_t neighbours[hal::size::ports];  // NOLINT(modernize-avoid-c-arrays): quick at -O0
     Inbox inboxes[2];                            // NOLINT(modernize-avoid-c-arrays)
+    LiveWires live[2];                           // NOLINT(modernize-avoid-c-arrays)
     std::uint32_t sent = 0;
   };
 
@@ -120,24 +120,24 @@ class Survey : Board {
   void clock(std::uint32_t index, Tick now) {
     Site& site = sites_[index];
     const std::size_t next = (count_of(now) + 1) % 2;
-    const LinkOutputs out = site.node->clock(now, site.inboxes[1 - next], digest_);
-    for (unsigned port = 0; (out.beats_valid | out.credits_valid) >> port != 0; ++port) {
+    const LiveWires out = site.node->clock(now, std::exchange(site.live[1 - next], {}),
+                                           site.inboxes[1 - next], digest_);
+    for (unsigned port = 0; (out.beats | out.credits) >> port != 0; ++port) {
       const auto pin = static_cast<std::uint8_t>(1U << port);
-      if ((out.beats_valid & pin) != 0) {
-        Inbox& ahead = sites_[site.neighbours[port]].inboxes[next];
-        Beat& beat = ahead.beats[port];
-        std::memcpy(&beat, static_cast<const Beat*>(out.beats) + port, sizeof beat);
-        ahead.beats_valid |= pin;
-        if ((out.beats_first & pin) != 0) {
-          ahead.beats_first |= pin;
+      if ((out.beats & pin) != 0) {
+        Site& ahead = sites_[site.neighbours[port]];
+        const Beat& beat = ahead.inboxes[next].beats[port] = site.node->beat_output(port);
+        ahead.live[next].beats |= pin;
+        if ((out.headers & pin) != 0) {
+          ahead.live[next].headers |= pin;
           // The pins hold a header's last word first.
           note(beat[0], {index, port, hal::header::channel.unpack(beat[2])});
         }
       }
-      if ((out.credits_valid & pin) != 0) {
-        Inbox& behind = sites_[site.neighbours[port ^ 1]].inboxes[next];
-        behind.credits_valid |= pin;
-        behind.credits[port] = out.credits[port];
+      if ((out.credits & pin) != 0) {
+        Site& behind = sites_[site.neighbours[port ^ 1]];
+        behind.live[next].credits |= pin;
+        behind.inboxes[next].credits[port] = site.node->credit_output(port);
       }
     }
   }

@@ -3,7 +3,6 @@
 
 #include <boost/crc.hpp>
 #include <boost/test/unit_test.hpp>
-#include <cstring>
 #include <deque>
 #include <functional>
 
@@ -85,27 +84,29 @@ class Row {
   void step(Tick now) {
     std::uint64_t digest = 0;
     std::array<Inbox, length> next{};
+    std::array<LiveWires, length> live{};
     for (std::size_t x = 0; x < length; ++x) {
-      const LinkOutputs out = nodes_[x].clock(now, inboxes_[x], digest);
-      if ((out.beats_valid & 1) != 0) {
+      const LiveWires out = nodes_[x].clock(now, live_[x], inboxes_[x], digest);
+      if ((out.beats & 1) != 0) {
         Inbox& ahead = next.at(x + 1);
-        std::memcpy(ahead.beats[0].data(), out.beats, sizeof(Beat));
-        ahead.beats_valid = x != 0 || mischief_.passes(first_link.size(), ahead.beats[0]) ? 1 : 0;
-        ahead.beats_first = (out.beats_first & ahead.beats_valid) != 0 ? 1 : 0;
+        ahead.beats[0] = nodes_[x].beat_output(0);
+        live[x + 1].beats = x != 0 || mischief_.passes(first_link.size(), ahead.beats[0]) ? 1 : 0;
+        live[x + 1].headers = (out.headers & live[x + 1].beats) != 0 ? 1 : 0;
         if (x == 0) {
           first_link.push_back(ahead.beats[0]);
         }
       }
-      if ((out.credits_valid & 1) != 0) {
+      if ((out.credits & 1) != 0) {
         Inbox& behind = next.at(x - 1);
-        behind.credits_valid = 1;
-        behind.credits[0] = out.credits[0];
+        live[x - 1].credits = 1;
+        behind.credits[0] = nodes_[x].credit_output(0);
         if (x == 1) {
           mischief_.on_credit(credits++, behind.credits[0]);
         }
       }
     }
     inboxes_ = next;
+    live_ = live;
   }
 
   Mischief mischief_;
@@ -113,6 +114,7 @@ class Row {
   Description machine_;
   std::deque<Node> nodes_;
   std::array<Inbox, length> inboxes_{};
+  std::array<LiveWires, length> live_{};
 };
 
 /// Feeds the top `bytes` of a beat, most significant first.

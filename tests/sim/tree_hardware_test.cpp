@@ -101,15 +101,15 @@ bool root_objects(const Start& start, unsigned bundle, std::optional<unsigned> b
   start(child, 0);
   Inbox inbox;
   std::uint64_t digest = 0;
-  while ((child.clock(Tick{0}, inbox, digest).tree_valid >> (bundle + tree_parent) & 1) == 0) {
+  while ((child.clock(Tick{0}, {}, inbox, digest).tree >> (bundle + tree_parent) & 1) == 0) {
   }
-  inbox.tree_valid = static_cast<std::uint8_t>(1U << bundle);
+  LiveWires live{.tree = static_cast<std::uint8_t>(1U << bundle)};
   inbox.tree[bundle] = child.tree_output(bundle + tree_parent);
   if (bit) {
     inbox.tree[bundle][*bit / 128][*bit / 32 % 4] ^= 1U << *bit % 32;
   }
   for (int tick = 0; tick < 6; ++tick) {
-    root.clock(Tick{1}, inbox, digest);
+    root.clock(Tick{1}, std::exchange(live, {}), inbox, digest);
   }
   BOOST_TEST((!bit || witness.last == Tick{0}), "damaged data reached a core");
   return root.examine(

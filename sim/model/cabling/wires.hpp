@@ -10,12 +10,16 @@
 
 namespace toroid::sim {
 
-template <typename Visit>
-void for_each_bit(std::uint64_t bits, Visit visit) {
-  for (; bits != 0; bits &= bits - 1) {
-    visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
-  }
-}
+/// The places of a mask's bits, for a loop.
+struct SetBits {
+  [[nodiscard]] SetBits begin() const { return *this; }
+  [[nodiscard]] static SetBits end() { return {}; }
+  unsigned operator*() const { return static_cast<unsigned>(std::countr_zero(rest)); }
+  void operator++() { rest &= rest - 1; }
+  friend bool operator==(SetBits, SetBits) = default;
+
+  unsigned rest = 0;
+};
 
 using Beat = std::array<std::uint32_t, hal::size::beat_bytes / sizeof(std::uint32_t)>;
 
@@ -36,14 +40,19 @@ inline constexpr unsigned tree_band_words = 6;
 inline constexpr unsigned pieces_per_bundle = 3;
 using TreeBundle = std::array<Beat, pieces_per_bundle>;
 
-/// What a node will find on its link pins at one clock edge. Indexed by direction of travel.
-struct Inbox {
-  std::uint8_t beats_valid = 0;
-  std::uint8_t beats_first = 0;
-  std::uint8_t credits_valid = 0;
-  std::uint8_t tree_valid = 0;
-  std::array<std::uint32_t, hal::size::ports> credits{};
+/// Which of a node's inputs, or of its outputs, carry something. Each member has a bit for each
+/// direction of travel, or for each of the tree's bundles.
+struct alignas(std::uint32_t) LiveWires {
+  std::uint8_t beats = 0;
+  std::uint8_t headers = 0;  ///< Those beats that begin a packet.
+  std::uint8_t credits = 0;
+  std::uint8_t tree = 0;
+};
+
+/// What a node will find on those of its inputs that are live at one clock edge.
+struct alignas(64) Inbox {
   std::array<Beat, hal::size::ports> beats{};
+  std::array<std::uint32_t, hal::size::ports> credits{};
   std::array<TreeBundle, tree_bundles> tree{};
 };
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "hal/bytes.hpp"
+#include "model/node/evaluate.hpp"
 
 namespace toroid::sim {
 namespace {
@@ -39,16 +40,6 @@ std::span<std::uint32_t> pins_of(unsigned bundle, BeatPins& beats, BandPins& ban
              : std::span{bands.data() + (bundle - tree_links) * band_words, band_words};
 }
 
-/// Verilator puts a module's registers first, then its memories, and then a pointer that it needs.
-template <std::size_t Bytes>
-[[gnu::always_inline]] inline void prefetch_registers(const auto& module) {
-#pragma GCC unroll 64
-  for (std::size_t offset = 0; offset < Bytes; offset += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&module) + offset);
-  }
-  __builtin_prefetch(&module.vlSymsp);
-}
-
 }  // namespace
 
 Node::Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
@@ -56,6 +47,8 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
     : rtl_{std::make_unique<Vnode>(&context, "")},
       pins_{*rtl_->rootp},
       state_{*pins_.vlSymsp},
+      beats_out_{pins_.link_beat_o.data()},
+      credits_out_{pins_.credit_o.data()},
       probe_{probe},
       board_{board},
       machine_{machine},
@@ -71,6 +64,8 @@ Node::Node(VerilatedContext& context, const Description& machine, const torus::S
   pins_.watch_i = probe != nullptr ? 1 : 0;
   pins_.ungated_i = machine.skip_idle ? 0 : 1;
   pins_.reset_i = 1;
+  pins_.clk_i = 0;
+  rtl_->eval_step();
   edge();
   for (std::uint32_t row = 0; row < cabling.detours.rows.size(); ++row) {
     pins_.detour_i = hal::joined(hal::detour::load.pack(1) | hal::detour::row.pack(row),
@@ -88,44 +83,36 @@ std::uint64_t Node::footprint() {
 
 std::span<std::byte> Node::state() { return std::as_writable_bytes(std::span{&state_, 1}); }
 
-void Node::prefetch() const {
-  __builtin_prefetch(rtl_.get());
-  __builtin_prefetch(&state_);
-  prefetch_registers<4096>(state_.TOP);
-  if (ports_in_use_) {
-    prefetch_registers<1536>(state_.TOP__node__DOT__dma);
-    __builtin_prefetch(reads_.array_one().first);
-    __builtin_prefetch(writes_.array_one().first);
-  } else {
-    prefetch_registers<512>(state_.TOP__node__DOT__dma);
-  }
-  prefetch_registers<256>(state_.TOP__node__DOT__tree);
-}
-
-LinkOutputs Node::clock(Tick now, Inbox& inbox, std::uint64_t& digest) {
-  drive_links(inbox);
-  if (inbox.tree_valid != 0) {
-    drive_tree(inbox);
+LiveWires Node::clock(Tick now, LiveWires inputs, const Inbox& inbox, std::uint64_t& digest) {
+  Vnode___024root& pins = pins_;  // or each store to a pin would make the compiler reload this
+  pins.link_valid_i = inputs.beats;
+  pins.link_first_i = inputs.headers;
+  pins.credit_valid_i = inputs.credits;
+  // Copying idle wires too is quicker than asking which are idle.
+  std::memcpy(pins.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
+  std::memcpy(pins.credit_i.data(), inbox.credits.data(), sizeof inbox.credits);
+  if (inputs.tree != 0) {
+    drive_tree(inputs.tree, inbox);
   }
   if (ports_in_use_) {
     drive_ports(now);
   }
   edge(now);
-  pins_.test_valid_i = pins_.tree_beat_valid_i = pins_.tree_band_valid_i = 0;
+  pins.test_valid_i = pins.tree_beat_valid_i = pins.tree_band_valid_i = 0;
   if (ports_in_use_ ||
-      (pins_.read_valid_o | pins_.write_valid_o | pins_.event_o | pins_.machine_check_o) != 0) {
+      (pins.read_valid_o | pins.write_valid_o | pins.event_o | pins.machine_check_o) != 0) {
     sample_ports(now, digest);
   }
-  if (pins_.taken_o != 0) {
+  if (pins.taken_o != 0) {
     note_packet(now, digest);
   }
-  needs_clock_ = ports_in_use_ || pins_.idle_o == 0;
-  return {pins_.link_valid_o,
-          pins_.link_first_o,
-          pins_.credit_valid_o,
-          pins_.link_beat_o.data(),
-          pins_.credit_o.data(),
-          pins_.tree_beat_valid_o | unsigned{pins_.tree_band_valid_o} << tree_links};
+  if (pins.link_first_o != 0) {
+    prefetch_copies();
+  }
+  dma_awake_ = ports_in_use_ || pins.node__DOT__dma_has_work != 0;
+  needs_clock_ = ports_in_use_ || pins.idle_o == 0;
+  return {pins.link_valid_o, pins.link_first_o, pins.credit_valid_o,
+          static_cast<std::uint8_t>(pins.tree_beat_valid_o | pins.tree_band_valid_o << tree_links)};
 }
 
 TreeBundle Node::tree_output(unsigned bundle) const {
@@ -136,30 +123,18 @@ TreeBundle Node::tree_output(unsigned bundle) const {
 }
 
 inline void Node::edge(Tick now) {
-  pins_.clk_i = 0;
-  rtl_->eval_step();
-  pins_.clk_i = 1;
-  rtl_->eval_step();
+  pins_.clk_i ^= 1;
+  evaluate_tick(*rtl_, pins_);
   if (probe_ != nullptr) [[unlikely]] {
     probe_->note_edge(*rtl_, now);
   }
 }
 
-inline void Node::drive_links(Inbox& inbox) {
-  pins_.link_valid_i = std::exchange(inbox.beats_valid, 0);
-  pins_.link_first_i = std::exchange(inbox.beats_first, 0);
-  pins_.credit_valid_i = std::exchange(inbox.credits_valid, 0);
-  // Copying idle wires too is quicker than asking which are idle.
-  std::memcpy(pins_.link_beat_i.data(), inbox.beats.data(), sizeof inbox.beats);
-  std::memcpy(pins_.credit_i.data(), inbox.credits.data(), sizeof inbox.credits);
-}
-
-void Node::drive_tree(Inbox& inbox) {
-  const unsigned valid = std::exchange(inbox.tree_valid, 0);
-  pins_.tree_beat_valid_i = valid % (1U << tree_links);
-  pins_.tree_band_valid_i = static_cast<std::uint8_t>(valid >> tree_links);
+void Node::drive_tree(unsigned live, const Inbox& inbox) {
+  pins_.tree_beat_valid_i = live % (1U << tree_links);
+  pins_.tree_band_valid_i = static_cast<std::uint8_t>(live >> tree_links);
   for (unsigned bundle = 0; bundle < tree_bundles; ++bundle) {
-    if ((valid >> bundle & 1) != 0) {
+    if ((live >> bundle & 1) != 0) {
       const std::span pins = pins_of(bundle, pins_.tree_beat_i, pins_.tree_band_i);
       std::memcpy(pins.data(), inbox.tree[bundle].data(), pins.size_bytes());
     }
@@ -267,7 +242,7 @@ void Node::request(const RegisterAccess& access) {
     accesses_.set_capacity(2 * accesses_.capacity());
   }
   accesses_.push_back(access);
-  ports_in_use_ = true;
+  ports_in_use_ = dma_awake_ = true;
 }
 
 std::uint32_t Node::examine(hal::RegisterAddress address) {
@@ -289,6 +264,7 @@ void Node::slow_down(unsigned port, std::uint32_t ticks) {
 unsigned Node::lanes_with_room() const { return pins_.test_room_o; }
 
 void Node::inject(unsigned lane, const torus::Header& header) {
+  dma_awake_ = true;
   pins_.test_valid_i = 1;
   pins_.test_lane_i = static_cast<std::uint8_t>(lane);
   std::ranges::reverse_copy(header.words, &pins_.test_header_i[0]);

@@ -4,6 +4,7 @@
 #include <array>
 #include <boost/circular_buffer.hpp>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 
 #include "hal/map/registers.hpp"
@@ -41,16 +42,6 @@ struct RegisterAccess {
   }
 };
 
-/// What a node drives onto its links after an edge. It is valid until the next.
-struct LinkOutputs {
-  unsigned beats_valid;
-  unsigned beats_first;
-  unsigned credits_valid;
-  const void* beats;
-  const std::uint32_t* credits;
-  unsigned tree_valid;  ///< A bit for each bundle, which `Node::tree_output` has.
-};
-
 class Node {
  public:
   Node(VerilatedContext& context, const Description& machine, const torus::Shape& shape,
@@ -65,10 +56,20 @@ class Node {
 
   /// Where the RTL's state lies in the host's memory.
   [[nodiscard]] std::span<std::byte> state();
+  // Hints to the host's cache: it is about to be clocked; a packet comes at the next tick.
   void prefetch() const;
+  void prefetch_slot_for(unsigned port, const Beat& header) const;
 
-  /// One clock edge. It consumes `inbox`, and adds any packet delivered to `digest`.
-  LinkOutputs clock(Tick now, Inbox& inbox, std::uint64_t& digest);
+  /// One clock edge. It adds any packet delivered to `digest`, and returns the live outputs.
+  LiveWires clock(Tick now, LiveWires inputs, const Inbox& inbox, std::uint64_t& digest);
+
+  // What those carry, until the next edge.
+  [[nodiscard]] Beat beat_output(unsigned port) const {
+    Beat beat;
+    std::memcpy(beat.data(), beats_out_ + port * beat.size(), sizeof beat);
+    return beat;
+  }
+  [[nodiscard]] std::uint32_t credit_output(unsigned port) const { return credits_out_[port]; }
 
   [[nodiscard]] TreeBundle tree_output(unsigned bundle) const;
 
@@ -100,8 +101,8 @@ class Node {
   };
 
   void edge(Tick now = {});
-  void drive_links(Inbox& inbox);
-  void drive_tree(Inbox& inbox);
+  void drive_tree(unsigned live, const Inbox& inbox);
+  void prefetch_copies() const;
   void drive_ports(Tick now);
   void serve_reads(Tick now);
   void serve_writes(Tick now);
@@ -115,8 +116,12 @@ class Node {
   std::unique_ptr<Vnode> rtl_;
   Vnode___024root& pins_;  // those of `rtl_` are references to these
   Vnode__Syms& state_;
+  const std::uint32_t* beats_out_;
+  const std::uint32_t* credits_out_;
+
   bool needs_clock_ = false;
   bool ports_in_use_ = false;
+  bool dma_awake_ = false;
 
   std::uint8_t interrupts_ = 0;
   Probe* probe_;

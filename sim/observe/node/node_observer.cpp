@@ -151,7 +151,7 @@ void NodeObserver::note_injection(const Vnode& pins, const Events& events, Tick 
 }
 
 void NodeObserver::note_departures(const Vnode& pins, const Events& events, Tick now) {
-  for_each_bit(events.started, [&](unsigned port) {
+  for (const unsigned port : SetBits{events.started}) {
     Stay stay = stays_[events.slots[port]];
     stay.label.channel = events.channels[port];
     labels[port] = std::bit_cast<Beat>(stay.label);
@@ -159,7 +159,7 @@ void NodeObserver::note_departures(const Vnode& pins, const Events& events, Tick
     const std::uint64_t ticks = links_.packet_starts(port, stay.label.channel, stay.label.bytes,
                                                      slowdown_in(pins.link_rests_i, port), now);
     note_hop(stay, port, ticks, now);
-  });
+  }
 }
 
 void NodeObserver::note_delivery(const Vnode& pins, const Stay& stay, Tick now) {
@@ -187,11 +187,13 @@ void NodeObserver::note_hop(const Stay& stay, unsigned output, std::uint64_t tic
 }
 
 [[gnu::noinline]] void NodeObserver::note_tree_and_retries(const Vnode& pins, Tick now) {
-  for_each_bit(pins.tap_retried_o, [&](unsigned link) { links_.retries(link, now); });
+  for (const unsigned link : SetBits{pins.tap_retried_o}) {
+    links_.retries(link, now);
+  }
   const std::uint32_t rests = hal::tree_straps::rests.unpack(pins.tree_straps_i);
-  for_each_bit(pins.tree_beat_valid_o, [&](unsigned link) {
+  for (const unsigned link : SetBits{pins.tree_beat_valid_o}) {
     links_.tree_beat_leaves(link, slowdown_in(rests, link), now);
-  });
+  }
 }
 
 void NodeObserver::note_full_fifos(std::uint32_t groups, Tick now) {

@@ -22,23 +22,30 @@ module delivery_port
 
     output queue_mask_t delivered_o,  // for one tick
     output logic        set_aside_o,
-    output logic        idle_o
+    output logic        ready_o  // some packet could be offered
 );
-  queue_mask_t offered_q, set_aside_q, ready;
+  queue_mask_t offered_q, set_aside_q;
   queue_t previous_q, previous, picked;
 
-  // A packet with another behind it is whole, even though its queue is still filling.
-  assign ready = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);
+  
   assign set_aside_o = set_aside_q != '0;
-  assign idle_o = !offer_o && ready == '0;
-  assign pick_o = ready != '0 && (!offer_o || accept_i || refuse_i);
+  
+  always_comb begin
+    pick_o = 1'b0;
+    if (ready_o) pick_o = !offer_o || accept_i || refuse_i;
+  end
+
 
   // The turn passes only when a packet is taken, so a full FIFO is shared out fairly.
   assign previous = offer_o && !refuse_i ? offer_slot_o.queue : previous_q;
 
   always_comb begin
-    {picked, pick_slot_o} = '0;
+        automatic queue_mask_t ready = '0;
+    {ready_o, picked, pick_slot_o} = '0;
+    // A packet with another behind it is whole, even though its queue is still filling.
+    if (deliver_i != '0) ready = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);
     if (ready != '0) begin
+      ready_o = 1'b1;
       picked = next_in_turn(ready, previous);
       pick_slot_o = slot_at(picked, heads_i[picked]);
     end

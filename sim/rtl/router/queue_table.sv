@@ -7,6 +7,7 @@ module queue_table
   import detour_pkg::*;
 (
     input logic    clk_i,
+        input logic    dma_clk_i,
     input logic    reset_i,
     input straps_t straps_i,
     input detour_t detour_i,
@@ -34,7 +35,7 @@ module queue_table
   // The injection lanes count as one more input, after the links.
   localparam int INPUTS = PORTS + 1;
 
-  route_t routes_q[QUEUES*SLOTS];
+  route_t routes_own[2**$bits(slot_t)];
   detour_row_t detours_q[DETOUR_NODES/8];
   queue_mask_t forward_q;  // the first packet has yet to be read by a link
   queue_mask_t moving;     // the first packet leaves, or another can be posted
@@ -54,13 +55,17 @@ module queue_table
   assign moving = sent_i | delivered_i | backlog_o & ~(forward_q | deliver_o);
   assign idle_o = (moving | freed_o) == '0;
 
+    always_ff @(posedge dma_clk_i) begin
+    if (reset_i && detour_i.load) detours_q[detour_i.row] <= detour_i.outputs;
+  end
+
   always_ff @(posedge clk_i) begin
     automatic logic [INPUTS-1:0] arriving = {inject_i, admit_i};
     automatic queue_mask_t waiting = waiting_o & ~granted_i;
 
     if (reset_i) begin
       waiting = '0;
-      if (detour_i.load) detours_q[detour_i.row] <= detour_i.outputs;
+      
       {heads_o, tails_o} <= '0;
       {forward_q, deliver_o, backlog_o, freed_o} <= '0;
     end else if (arriving == '0 && moving == '0) begin
@@ -80,22 +85,20 @@ module queue_table
       end
 
       for (int source = 0; source < INPUTS; source++) begin
-        automatic route_t new_route = '0;
-        automatic slot_t new_slot = '1;
+        
         automatic queue_mask_t unposted;
 
         if (arriving[source]) begin
           automatic header_t header = source == PORTS ? inject_header_i : link_beat_i[source%PORTS];
           automatic queue_t queue =
               source == PORTS ? lane_queue(inject_lane_i) : link_queue(source, header.channel);
-          new_route = route_packet(header, straps_i, source != PORTS);
+          automatic route_t new_route = route_packet(header, straps_i, source != PORTS);
           if (straps_i.detours) begin
             automatic detour_place_t place = place_in_table(header, straps_i);
             new_route = detoured(new_route, detours_q[place.row][place.column], straps_i.dead,
                                  source != PORTS && header.channel == CHANNEL_ESCAPE);
           end
-          new_slot = slot_at(queue, tails[queue]);
-          routes_q[new_slot] <= new_route;
+                    routes_own[slot_at(queue, tails[queue])] = new_route;
           tails[queue] += 1'b1;
           backlog |= queue_bit(queue);
 
@@ -109,8 +112,7 @@ module queue_table
         if (unposted != '0) begin
           automatic queue_t queue = first_set(unposted);
           automatic queue_mask_t own = queue_bit(queue);
-          automatic slot_t slot = slot_at(queue, heads[queue]);
-          automatic route_t route = slot == new_slot ? new_route : routes_q[slot];
+                    automatic route_t route = routes_own[slot_at(queue, heads[queue])];
           for (int port = 0; port < PORTS; port++) begin
             wants_adaptive[port] = wants_adaptive[port] & ~own | queue_mask_t'(route.adaptive[port]) << queue;
             wants_escape[port] = wants_escape[port] & ~own | queue_mask_t'(route.escape[port]) << queue;

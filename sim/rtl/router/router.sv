@@ -54,7 +54,9 @@ module router
     output port_mask_t retried_o,
     output port_mask_t damaged_o,
     output port_mask_t dead_o,
+        output logic       needs_dma_o,
     output logic       dma_side_idle_o,
+    output logic       ports_idle_o,
     output logic       idle_o
 );
   port_mask_t expected, open, in_body, paused, restarted, answer, start, busy, window_full, unsure;
@@ -67,7 +69,7 @@ module router
   total_t [PORTS-1:0] received, acknowledged;
   channel_totals_t [PORTS-1:0] tokens;
   grant_t [PORTS-1:0] grant;
-  logic inject, injection_idle, queues_idle, delivery_idle, replay_idle;
+  logic inject, injection_idle, queues_idle, deliverable, replay_idle;
   lane_t inject_lane;
   header_t inject_header;
   logic pick;
@@ -76,8 +78,10 @@ module router
 
   // Packets that wait for a token or for room do not count: only an input can change their lot.
   assign idle_o = (start | busy | restarted | answer | credit_valid_o | damaged_packet) == '0 &&
-      injection_idle && queues_idle && delivery_idle && replay_idle;
-  assign dma_side_idle_o = injection_idle && delivery_idle && (delivered | freed & LANE_QUEUES) == '0;
+      queues_idle && !deliverable && replay_idle;
+  assign needs_dma_o = deliverable || (freed & LANE_QUEUES) != '0;
+  assign ports_idle_o = injection_idle && !offer_o;
+  assign dma_side_idle_o = ports_idle_o && delivered == '0;
   assign started_o = start;
   assign damaged_o = damaged_packet | damaged_credit;
 
@@ -127,7 +131,7 @@ module router
   );
 
   queue_table queues (
-      .clk_i, .reset_i, .straps_i, .detour_i, .admit_i(expected & ~open), .link_beat_i,
+      .clk_i, .dma_clk_i, .reset_i, .straps_i, .detour_i, .admit_i(expected & ~open), .link_beat_i,
       .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
       .granted_i(granted), .sent_i(sent), .delivered_i(delivered),
       .heads_o(heads), .tails_o(tails), .waiting_o(waiting),
@@ -149,7 +153,7 @@ module router
       .clk_i(dma_clk_i), .reset_i, .offer_o, .accept_i, .refuse_i, .room_made_i,
       .deliver_i(deliver), .backlog_i(backlog), .filling_i(filling), .heads_i(heads),
       .pick_o(pick), .pick_slot_o(pick_slot), .offer_slot_o(offer_slot), .set_aside_o(set_aside),
-      .delivered_o(delivered), .idle_o(delivery_idle)
+      .delivered_o(delivered), .ready_o(deliverable)
   );
 
   router_probe probe (

@@ -132,8 +132,12 @@ module link_replay
         end
       end
     end
-    {behind_q, owed_q, full_o} <= {behind, owed, full};
-    {replays_q, replays_first_q, retried_o} <= {replays, replays_first, retried};
+        behind_q <= behind;
+    owed_q <= owed;
+    full_o <= full;
+    replays_q <= replays;
+    replays_first_q <= replays_first;
+    retried_o <= retried;
 
     if (reset_i) begin
       {behind_q, replays_q, replays_first_q, owed_q, full_o, retried_o, dead_o} <= '0;

@@ -25,14 +25,14 @@ module token_ledger
     output port_mask_t    credit_valid_o,
     output port_credits_t credit_o
 );
-  channel_totals_t [PORTS-1:0] freed_q;
+  channel_totals_t freed_own[PORTS];
 
   always_ff @(posedge clk_i) begin
     damaged_o <= '0;
     if (reset_i) begin
       {acknowledged_o, unsure_o} <= '0;
       tokens_o <= {PORTS * CHANNELS{total_t'(SLOTS)}};
-      freed_q  <= '0;
+      for (int port = 0; port < PORTS; port++) freed_own[port] = '0;
     end else if ((credit_valid_i | start_i) != '0) begin
       for (int port = 0; port < PORTS; port++) begin
         if (credit_valid_i[port] || start_i[port]) begin
@@ -42,10 +42,10 @@ module token_ledger
           if (credit_valid_i[port] && credit.check == credit_check(credit)) begin
             automatic channel_totals_t freed = credit.freed;
             for (int channel = 0; channel < CHANNELS; channel++) begin
-              tokens[channel] += freed[channel] - freed_q[port][channel];
+              tokens[channel] += freed[channel] - freed_own[port][channel];
               no_token_from_nowhere : assert (tokens[channel] <= total_t'(SLOTS));
             end
-            freed_q[port] <= freed;
+            freed_own[port] = freed;
             acknowledged_o[port] <= credit.received;
             unsure_o[port] <= 1'b0;
           end else if (credit_valid_i[port]) begin
@@ -59,7 +59,7 @@ module token_ledger
 
   always_ff @(posedge clk_i) begin
     credit_valid_o <= '0;
-    if ({freed_i[LINK_QUEUES-1:0], answer_i} != '0 && !reset_i) begin
+    if ((freed_i[LINK_QUEUES-1:0] | LINK_QUEUES'(answer_i)) != '0 && !reset_i) begin
       for (int port = 0; port < PORTS; port++) begin
         if (freed_i[CHANNELS*port+:CHANNELS] != '0 || answer_i[port]) begin
           automatic credit_t credit = '0;
