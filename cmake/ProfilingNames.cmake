@@ -3,8 +3,9 @@
 file(READ ${SOURCE} text)
 string(REGEX MATCHALL "\n[A-Za-z_]+ MPI_[A-Za-z0-9_]+\\(" calls "${text}")
 list(TRANSFORM calls REPLACE ".* (MPI_.*)\\(" "\\1")
-set(header "#include <mpi.h>\n")
+# GCC makes a definition weak only if it was declared so in the same namespace.
+set(header "#include <mpi.h>\nnamespace toroid::mpi {\nextern \"C\" {\n")
 foreach(call ${calls})
-  string(APPEND header "#pragma weak ${call}\nextern \"C\" [[gnu::alias(\"${call}\")]] decltype(${call}) P${call};\n")
+  string(APPEND header "[[gnu::weak]] decltype(::${call}) ${call};\n[[gnu::alias(\"${call}\")]] decltype(::${call}) P${call};\n")
 endforeach()
-file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "${header}")
+file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "${header}}\n}\n")

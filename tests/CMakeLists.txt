@@ -81,7 +81,7 @@ endforeach()
 
 # A part of them again, as PowerPC binaries. With TOROID_TEST_TARGET=ppc450, CTest runs them all so.
 if(TOROID_HAS_EMULATOR)
-  foreach(suite counters hal dcmf_messages dcmf_one_sided memory_rules mpi_collectives mpi_requests speed)
+  foreach(suite counters hal dcmf_messages dcmf_one_sided memory_rules mpi_collectives mpi_projects mpi_requests speed)
     add_test(NAME ${suite}_on_ppc450 COMMAND toroid-tests --run_test=${suite})
     set_tests_properties(${suite}_on_ppc450 PROPERTIES ENVIRONMENT TOROID_TEST_TARGET=ppc450)
   endforeach()

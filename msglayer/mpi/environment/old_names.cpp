@@ -3,6 +3,8 @@
 
 #include "hal/bytes.hpp"
 
+namespace toroid::mpi {
+
 extern "C" {
 
 int MPI_Address(const void* location, MPI_Aint* address) {
@@ -74,13 +76,15 @@ int MPI_Errhandler_get(MPI_Comm comm, MPI_Errhandler* errhandler) {
 
 int MPI_Status_c2f(const MPI_Status* c_status, MPI_Fint* f_status) {
   static_assert(sizeof(MPI_Status) == MPI_F_STATUS_SIZE * sizeof(MPI_Fint));
-  toroid::hal::copy(f_status, c_status, sizeof(MPI_Status));
+  hal::copy(f_status, c_status, sizeof(MPI_Status));
   return MPI_SUCCESS;
 }
 
 int MPI_Status_f2c(const MPI_Fint* f_status, MPI_Status* c_status) {
-  toroid::hal::copy(c_status, f_status, sizeof(MPI_Status));
+  hal::copy(c_status, f_status, sizeof(MPI_Status));
   return MPI_SUCCESS;
 }
 
 }  // extern "C"
+
+}  // namespace toroid::mpi
