@@ -28,7 +28,7 @@ class Job final : public Workload {
  public:
   Job(const JobPlan& plan, const Blueprint& blueprint, Team& team)
       : plan_{plan},
-        network_{blueprint, team, *this},
+        network_{blueprint, team, *this, plan.observatory},
         by_rank_(plan.ranks),
         watch_{plan.machine.stuck_seconds} {
     for (std::uint32_t site = 0; site < network_.partition().size(); ++site) {
@@ -75,10 +75,6 @@ class Job final : public Workload {
  private:
   ComputeBoard& board_of(torus::NodeId id) override {
     return boards_[network_.partition().site_of(id)];
-  }
-
-  Probe* probe_of(torus::NodeId id) override {
-    return plan_.observatory != nullptr ? plan_.observatory->probe_of(id) : nullptr;
   }
 
   Outlook act(Tick now) override {
@@ -163,9 +159,8 @@ JobResult run_job(const JobPlan& plan, Program& program) {
                                          ? UINT32_MAX
                                          : needs.ranks_per_process / plan.ranks_per_node);
 
-  JobResult result;
   std::mutex loading;
-  run_team(members, [&](Team& team) {
+  return result_of_team(members, [&](Team& team) {
     Job job{plan, blueprint, team};
     {
       const std::scoped_lock hold{loading};
@@ -178,11 +173,8 @@ JobResult run_job(const JobPlan& plan, Program& program) {
         plan.observatory->gather(team, own.ticks);
       }
     }
-    if (team.leads() || members.as_processes) {
-      result = std::move(own);
-    }
+    return own;
   });
-  return result;
 }
 
 }  // namespace toroid::sim

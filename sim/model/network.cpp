@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace toroid::sim {
 
@@ -26,12 +25,9 @@ torus::Coordinates Network::far_end_of(torus::NodeId id, unsigned link) const {
 Tick Network::run() {
   for (Tick now{};;) {
     partition_.clock(now);
-    if (blueprint_.machine.assertions && partition_.assertion_failed()) {
-      throw std::logic_error(
-          fmt::format("an assertion in the RTL failed at tick {}", count_of(now)));
-    }
     Outlook all = workload_.act(now);
     all.network_busy = partition_.busy();
+    all.must_stop = all.must_stop || failed_an_assertion();
     if (team_.members() > 1) {
       all = meet(all, now);
     }
@@ -41,6 +37,10 @@ Tick Network::run() {
     }
     now = all.network_busy || !blueprint_.machine.skip_idle ? now + 1 : wanted;
   }
+}
+
+std::string assertion_text(Tick when) {
+  return fmt::format("an assertion in the RTL failed at tick {}", count_of(when));
 }
 
 Outlook Network::meet(const Outlook& own, Tick now) {

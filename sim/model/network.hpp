@@ -33,11 +33,11 @@ class Workload : public Fittings {
 
 class Network {
  public:
-  Network(const Blueprint& blueprint, Team& team, Workload& workload)
+  Network(const Blueprint& blueprint, Team& team, Workload& workload, Probes* probes = nullptr)
       : blueprint_{blueprint},
         team_{team},
         workload_{workload},
-        partition_{blueprint, team, workload} {}
+        partition_{blueprint, team, workload, probes} {}
 
   [[nodiscard]] const torus::Shape& shape() const { return blueprint_.shape; }
   [[nodiscard]] Team& team() { return team_; }
@@ -46,9 +46,14 @@ class Network {
   /// Links are numbered as the torus's outputs, and then the tree's.
   [[nodiscard]] torus::Coordinates far_end_of(torus::NodeId id, unsigned link) const;
 
+  /// In this member's nodes. It ends the run.
+  [[nodiscard]] bool failed_an_assertion() const {
+    return blueprint_.machine.assertions && partition_.assertion_failed();
+  }
+
   // Every member calls these at once.
 
-  /// Returns the last tick. Throws if an assertion in the RTL fails.
+  /// Returns the last tick.
   Tick run();
   void stop() { stopped_ = true; }
   [[nodiscard]] Tally tally() { return team_.sum(partition_.tally()); }
@@ -62,5 +67,7 @@ class Network {
   Partition partition_;
   bool stopped_ = false;
 };
+
+std::string assertion_text(Tick when);
 
 }  // namespace toroid::sim

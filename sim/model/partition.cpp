@@ -20,10 +20,11 @@ std::unique_ptr<VerilatedContext> make_context() {
 
 }  // namespace
 
-Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings)
+Partition::Partition(const Blueprint& blueprint, Team& team, Fittings& fittings, Probes* probes)
     : blueprint_{blueprint},
       team_{team},
       fittings_{fittings},
+      probes_{probes},
       nodes_per_partition_{(blueprint.shape.nodes() - 1) / team.members() + 1},
       first_{std::min(team.index() * nodes_per_partition_, blueprint.shape.nodes())},
       size_{std::min(nodes_per_partition_, blueprint.shape.nodes() - first_)},
@@ -56,7 +57,7 @@ Node& Partition::build(std::uint32_t index) {
   if (machine.faults.any()) {
     site.saboteur = std::make_unique<Saboteur>(machine.faults, shape, wiring, id, seed);
   }
-  site.probe = fittings_.probe_of(id);
+  site.probe = probes_ != nullptr ? probes_->probe_for(id) : nullptr;
   std::unique_lock hold{making_models};
   Node& node = site.node.emplace(*context_, machine, shape, id, seed, fittings_.board_of(id),
                                  wiring.cabling_of(id), site.probe);
@@ -105,7 +106,8 @@ void Partition::clock(Tick now) {
 [[gnu::always_inline]] inline void Partition::deliver(std::uint32_t site, unsigned port, Wire wire,
                                                       const Beat& bits, Tick when) {
   if (wire == Wire::label) {
-    if (Probe* const probe = fittings_.probe_of(id_of(site))) {
+    node_at(site);
+    if (Probe* const probe = sites_[site].probe) {
       probe->label_arrives(port, bits, when);
     }
     return;

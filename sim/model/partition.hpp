@@ -23,16 +23,13 @@ class Fittings {
  public:
   virtual Board& board_of(torus::NodeId id) = 0;
 
-  /// The same each time. It may be null.
-  virtual Probe* probe_of(torus::NodeId /*id*/) { return nullptr; }
-
  protected:
   ~Fittings() = default;
 };
 
 class Partition {
  public:
-  Partition(const Blueprint& blueprint, Team& team, Fittings& fittings);
+  Partition(const Blueprint& blueprint, Team& team, Fittings& fittings, Probes* probes);
   Partition(const Partition&) = delete;
   Partition& operator=(const Partition&) = delete;
   ~Partition();
@@ -92,6 +89,7 @@ class Partition {
   const Blueprint& blueprint_;
   Team& team_;
   Fittings& fittings_;
+  Probes* probes_;
   std::uint32_t nodes_per_partition_;
   std::uint32_t first_;
   std::uint32_t size_;

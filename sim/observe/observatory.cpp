@@ -14,7 +14,7 @@ std::size_t most_periods_for(const torus::Shape& shape) {
 Observatory::Observatory(Scope scope)
     : scope_{std::move(scope)}, nodes_(scope_.shape.nodes()), ranks_(scope_.ranks) {}
 
-Probe* Observatory::probe_of(torus::NodeId id) {
+Probe* Observatory::probe_for(torus::NodeId id) {
   std::unique_ptr<NodeObserver>& node = nodes_[torus::index_of(id)];
   if (!node && (scope_.counts || scope_.traces || std::ranges::count(scope_.wave_nodes, id) != 0)) {
     node = std::make_unique<NodeObserver>(scope_, id);

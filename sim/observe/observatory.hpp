@@ -11,14 +11,14 @@
 
 namespace toroid::sim {
 
-class Observatory {
+class Observatory final : public Probes {
  public:
   explicit Observatory(Scope scope);
 
   [[nodiscard]] const Scope& scope() const { return scope_; }
 
   /// Null if nothing is wanted of that node, or rank.
-  Probe* probe_of(torus::NodeId id);
+  Probe* probe_for(torus::NodeId id) override;
   RankObserver* observer_of(torus::Rank rank);
 
   /// After a run in several processes, brings the others' findings to the leader's.

@@ -50,9 +50,6 @@ class Children {
 
   ~Children() {
     for (const pid_t child : children_) {
-      if (!finishing_) {
-        kill(child, SIGKILL);
-      }
       waitpid(child, nullptr, 0);
     }
   }
@@ -85,11 +82,8 @@ class Children {
     }
   }
 
-  void let_finish() { finishing_ = true; }
-
  private:
   std::vector<pid_t> children_;
-  bool finishing_ = false;
 };
 
 }  // namespace
@@ -119,18 +113,23 @@ void run_team(const TeamPlan& plan, const Member& member) {
   const SharedMemory memory{plan.members};
   std::vector<std::jthread> threads;
   Children children;
-  for (unsigned index = 1; index < plan.members; ++index) {
-    const auto work = [&, index] { follow(memory, index, member); };
-    if (plan.as_processes) {
-      children.start(work);
-    } else {
-      threads.emplace_back(work);
+  try {
+    for (unsigned index = 1; index < plan.members; ++index) {
+      const auto work = [&, index] { follow(memory, index, member); };
+      if (plan.as_processes) {
+        children.start(work);
+      } else {
+        threads.emplace_back(work);
+      }
     }
+    SharedMemoryTransport transport{memory, 0, [&] { children.require_alive(); }};
+    Team team{transport};
+    take_part(team, member);
+  } catch (...) {
+    // They are not killed, since their ranks may have files to flush.
+    memory.abandon();
+    throw;
   }
-  SharedMemoryTransport transport{memory, 0, [&] { children.require_alive(); }};
-  Team team{transport};
-  take_part(team, member);
-  children.let_finish();
 }
 
 }  // namespace toroid::sim

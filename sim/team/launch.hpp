@@ -21,4 +21,17 @@ TeamPlan plan_team(std::uint32_t nodes, unsigned threads,
 /// Runs `member` for each, and that of the caller on its thread. If one throws, so does this.
 void run_team(const TeamPlan& plan, const std::function<void(Team&)>& member);
 
+/// The same, and returns what the caller's member did.
+template <typename Member>
+auto result_of_team(const TeamPlan& plan, Member member) {
+  std::invoke_result_t<Member, Team&> result;
+  run_team(plan, [&](Team& team) {
+    auto own = member(team);
+    if (team.leads() || plan.as_processes) {
+      result = std::move(own);
+    }
+  });
+  return result;
+}
+
 }  // namespace toroid::sim

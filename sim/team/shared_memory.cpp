@@ -25,6 +25,7 @@ struct alignas(64) SharedMemory::Barrier {
   std::atomic<unsigned> arrived;
   std::atomic<unsigned> rounds_done;
   std::atomic<unsigned> sleepers;
+  std::atomic<bool> abandoned;
 };
 
 struct alignas(64) SharedMemory::Tray {
@@ -45,6 +46,8 @@ SharedMemory::SharedMemory(unsigned members)
 }
 
 SharedMemory::~SharedMemory() { munmap(barrier_, bytes()); }
+
+void SharedMemory::abandon() const { barrier_->abandoned = true; }
 
 std::size_t SharedMemory::bytes() const {
   return sizeof(Barrier) + sizeof(Tray) * 2 * members_ * members_;
@@ -110,6 +113,9 @@ void SharedMemoryTransport::meet() {
           errno == ETIMEDOUT;
       --barrier.sleepers;
       if (timed_out && barrier.rounds_done == round_) {
+        if (barrier.abandoned) {
+          throw std::runtime_error("the run was abandoned");
+        }
         while_waiting_();
       }
     }

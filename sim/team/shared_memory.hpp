@@ -19,6 +19,9 @@ class SharedMemory {
   SharedMemory& operator=(const SharedMemory&) = delete;
   ~SharedMemory();
 
+  /// Members that wait for one that will never come then throw.
+  void abandon() const;
+
  private:
   friend class SharedMemoryTransport;
   struct Barrier;

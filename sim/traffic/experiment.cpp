@@ -159,7 +159,9 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
 class TrafficRun final : public Workload {
  public:
   TrafficRun(const Experiment& experiment, const Blueprint& blueprint, Team& team)
-      : experiment_{experiment}, team_{team}, network_{blueprint, team, *this} {
+      : experiment_{experiment},
+        team_{team},
+        network_{blueprint, team, *this, experiment.observatory} {
     for (std::uint32_t site = 0; site < network_.partition().size(); ++site) {
       terminals_.emplace_back(experiment, network_.partition().id_of(site), share_);
     }
@@ -214,10 +216,6 @@ class TrafficRun final : public Workload {
     return terminals_[network_.partition().site_of(id)];
   }
 
-  Probe* probe_of(torus::NodeId id) override {
-    return experiment_.observatory != nullptr ? experiment_.observatory->probe_of(id) : nullptr;
-  }
-
   Outlook act(Tick now) override {
     share_.sources.serve(now, [&](std::span<const std::uint32_t> nodes) {
       for (const std::uint32_t node : nodes) {
@@ -239,7 +237,9 @@ class TrafficRun final : public Workload {
 
   std::string first_fault(Tick end) {
     Parcel faults;
-    if (const std::optional<torus::NodeId> node = share_.faulted) {
+    if (network_.failed_an_assertion()) {
+      push_text(faults, assertion_text(end));
+    } else if (const std::optional<torus::NodeId> node = share_.faulted) {
       push_text(faults,
                 fmt::format("node {}: {}", place_text(experiment_.shape.coordinates_of(*node)),
                             fault_at(network_, *node).text));
@@ -266,17 +266,13 @@ Measurement measure(const Experiment& experiment) {
   require_room_for(experiment.shape);
   const Blueprint blueprint{experiment.machine, experiment.shape, experiment.seed};
   const TeamPlan members = plan_team(experiment.shape.nodes(), experiment.threads);
-  Measurement result;
-  run_team(members, [&](Team& team) {
+  return result_of_team(members, [&](Team& team) {
     Measurement own = TrafficRun{experiment, blueprint, team}.run();
     if (members.as_processes && experiment.observatory != nullptr) {
       experiment.observatory->gather(team, own.ticks);
     }
-    if (team.leads() || members.as_processes) {
-      result = std::move(own);
-    }
+    return own;
   });
-  return result;
 }
 
 }  // namespace toroid::sim

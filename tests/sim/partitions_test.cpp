@@ -1,9 +1,12 @@
 // However the machine is cut, among threads, processes or hosts, a user sees the same.
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <numeric>
 
 #include "input/usage_error.hpp"
+#include "model/network.hpp"
 #include "support/command.hpp"
 #include "team/launch.hpp"
 
@@ -165,6 +168,57 @@ BOOST_AUTO_TEST_CASE(one_members_error_ends_them_all) {
         run_team({3, as_processes}, member), UsageError,
         [](const UsageError& error) { return error.what() == std::string{"no such thing"}; });
   }
+}
+
+BOOST_AUTO_TEST_CASE(what_a_process_has_written_outlives_the_failure_of_another) {
+  for (const bool killed : {false, true}) {
+    const std::string path = write_file("left-open", "");
+    const auto member = [&](Team& team) {
+      if (team.index() == 1) {
+        std::fputs("results", std::fopen(path.c_str(), "w"));
+      }
+      team.swap();
+      if (team.index() == 2) {
+        std::raise(killed ? SIGKILL : 0);
+        throw std::runtime_error("failed");
+      }
+      // As it takes time to dispose of thousands of ranks.
+      const std::shared_ptr<void> slow{nullptr, [&](void*) { usleep(team.index() * 50'000); }};
+      team.swap();
+    };
+    BOOST_CHECK_THROW(run_team({3, true}, member), std::runtime_error);
+    BOOST_TEST(shell("cat left-open").output == "results");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_assertion_stops_every_member_in_good_order) {
+  /// Injects at the last node, whether or not there is room.
+  struct Flood final : Workload, Board {
+    Board& board_of(toroid::torus::NodeId /*id*/) override { return *this; }
+
+    Outlook act(Tick now) override {
+      if (const toroid::torus::NodeId last{1}; partition->owns(last)) {
+        const auto header = toroid::torus::Header::make({}, toroid::hal::kind::test, 0, 0, 0);
+        partition->node(last).inject(0, header);
+        partition->wake(last);
+      }
+      return {.next_action = now < Tick{100} ? now + 1 : Tick::never};
+    }
+
+    Partition* partition = nullptr;
+  };
+  Description machine;
+  machine.assertions = true;
+  const Blueprint blueprint{machine, {{2, 1, 1}}, 0};
+  const auto [end, failures] = result_of_team({2}, [&](Team& team) {
+    Flood flood;
+    Network network{blueprint, team, flood};
+    flood.partition = &network.partition();
+    const Tick last = network.run();
+    return std::pair{last, team.sum(network.failed_an_assertion() ? 1 : 0)};
+  });
+  BOOST_TEST(failures == 1);
+  BOOST_TEST(count_of(end) < 100U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

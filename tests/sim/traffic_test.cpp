@@ -21,6 +21,7 @@ Experiment on(const std::string& size, bool wraps = true) {
 
 Measurement drained(const Experiment& experiment) {
   Measurement result = measure(experiment);
+  BOOST_TEST(result.fault == "");
   BOOST_TEST(result.injected_packets > 0U);
   BOOST_TEST(result.delivered_packets == result.injected_packets);
   BOOST_TEST(result.residue.packets == 0U);

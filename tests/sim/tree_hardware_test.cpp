@@ -59,6 +59,7 @@ class Trial final : public Workload {
       Network network{blueprint, team, *this};
       partition_ = &network.partition();
       network.run();
+      BOOST_TEST(!network.failed_an_assertion());
       tally_ = network.tally();
     });
     BOOST_TEST(!witness_.faulted);

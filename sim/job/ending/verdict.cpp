@@ -38,7 +38,11 @@ bool report_first(Team& team, const std::optional<Complaint>& own, JobResult& re
   return true;
 }
 
-std::optional<Complaint> interruption_at(Tick end) {
+std::optional<Complaint> stoppage_of(const Network& network, Tick end) {
+  if (network.failed_an_assertion()) {
+    return Complaint{0, 1, assertion_text(end)};
+  }
+
   if (interruption() == 0) {
     return std::nullopt;
   }
@@ -125,7 +129,7 @@ void report_exits(const Remains& remains, JobResult& result) {
 
 void judge(const Remains& remains, JobResult& result) {
   Team& team = remains.network.team();
-  if (!report_first(team, interruption_at(result.ticks), result) &&
+  if (!report_first(team, stoppage_of(remains.network, result.ticks), result) &&
       !report_first(team, failure_in(remains.crew), result) &&
       !report_first(team, machine_check_in(remains), result) && !report_hang(remains, result)) {
     report_exits(remains, result);

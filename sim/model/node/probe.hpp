@@ -31,4 +31,13 @@ class Probe {
   std::array<Beat, hal::size::ports> labels{};
 };
 
+class Probes {
+ public:
+  /// It is asked once for each node that is built, and may give null.
+  virtual Probe* probe_for(torus::NodeId id) = 0;
+
+ protected:
+  ~Probes() = default;
+};
+
 }  // namespace toroid::sim
