@@ -192,7 +192,7 @@ void Partition::send_elsewhere(const Signal& signal) {
   }
   if (site.probe != nullptr) [[unlikely]] {
     for (const unsigned port : SetBits{site.probe->labels_valid}) {
-      send(site.neighbours[port], port, Wire::label, site.probe->labels[port], now);
+      send(site.neighbours[port], port, Wire::label, site.probe->label_at(port), now);
     }
   }
   if (((out.beats & site.boundary_ports) | out.tree) != 0) {

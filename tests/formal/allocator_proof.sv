@@ -18,7 +18,7 @@ module allocator_proof
 
   switch_allocator allocator (
       .clk_i, .reset_i(1'b0), .bubble_rule_i(1'b1), .waiting_i, .wants_adaptive_i, .wants_escape_i,
-      .busy_i, .tokens_i, .start_o(start), .grant_o(grant), .granted_o()
+      .busy_i, .tokens_i, .start_o(start), .grant_o(grant), .granted_o(), .wanted_o()
   );
 
   always_ff @(posedge clk_i) begin

@@ -84,7 +84,7 @@ std::uint64_t Node::footprint() {
 std::span<std::byte> Node::state() { return std::as_writable_bytes(std::span{&state_, 1}); }
 
 LiveWires Node::clock(Tick now, LiveWires inputs, const Inbox& inbox, std::uint64_t& digest) {
-  Vnode___024root& pins = pins_;  // or each store to a pin would make the compiler reload this
+  Pins& pins = pins_;  // or each store to a pin would make the compiler reload this
   pins.link_valid_i = inputs.beats;
   pins.link_first_i = inputs.headers;
   pins.credit_valid_i = inputs.credits;
@@ -126,7 +126,7 @@ inline void Node::edge(Tick now) {
   pins_.clk_i ^= 1;
   evaluate_tick(*rtl_, pins_);
   if (probe_ != nullptr) [[unlikely]] {
-    probe_->note_edge(*rtl_, now);
+    probe_->note_edge(pins_, now);
   }
 }
 
@@ -154,7 +154,8 @@ void Node::drive_ports(Tick now) {
 }
 
 void Node::serve_reads(Tick now) {
-  if (!reads_.empty() && reads_.front().due <= now) {
+  const bool owes = !reads_.empty();
+  if (owes && reads_.front().due <= now) {
     const Burst& burst = reads_.front();
     board_.read_memory(burst.group, burst.address,
                        {reinterpret_cast<std::byte*>(pins_.read_data_i.data()), burst.bytes});
@@ -167,10 +168,15 @@ void Node::serve_reads(Tick now) {
     reads_.push_back({due, pins_.read_address_o, pins_.read_bytes_o, pins_.read_group_o});
     pins_.read_ready_i = 1;
   }
+  if (probe_ != nullptr &&
+      ((owes && pins_.read_done_i == 0) || pins_.read_valid_o != pins_.read_ready_i)) {
+    probe_->memory_stalls(MemoryPort::reads, now);
+  }
 }
 
 void Node::serve_writes(Tick now) {
-  if (!writes_.empty() && writes_.front().due <= now) {
+  const bool owes = !writes_.empty();
+  if (owes && writes_.front().due <= now) {
     const WriteBurst& burst = writes_.front();
     board_.write_memory(burst.group, burst.address, {burst.data.data(), burst.bytes});
     pins_.write_done_i = 1;
@@ -181,6 +187,10 @@ void Node::serve_writes(Tick now) {
     writes_.push_back({{due, pins_.write_address_o, pins_.write_bytes_o, pins_.write_group_o},
                        std::bit_cast<decltype(WriteBurst::data)>(pins_.write_data_o)});
     pins_.write_ready_i = 1;
+  }
+  if (probe_ != nullptr &&
+      ((owes && pins_.write_done_i == 0) || pins_.write_valid_o != pins_.write_ready_i)) {
+    probe_->memory_stalls(MemoryPort::writes, now);
   }
 }
 

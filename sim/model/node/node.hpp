@@ -15,10 +15,7 @@
 #include "model/random.hpp"
 
 class Vnode;
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): Verilator's names.
-class Vnode___024root;
-class Vnode__Syms;
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+class Vnode__Syms;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 class VerilatedContext;
 
 namespace toroid::sim {
@@ -114,7 +111,7 @@ class Node {
   bool memory_ready();
 
   std::unique_ptr<Vnode> rtl_;
-  Vnode___024root& pins_;  // those of `rtl_` are references to these
+  Pins& pins_;  // those of `rtl_` are references to these
   Vnode__Syms& state_;
   const std::uint32_t* beats_out_;
   const std::uint32_t* credits_out_;

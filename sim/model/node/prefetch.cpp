@@ -9,12 +9,10 @@
 namespace toroid::sim {
 namespace {
 
-using Root = Vnode___024root;
-
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
 
 template <std::size_t From, std::size_t To>
-[[gnu::always_inline]] inline void prefetch_between(const Root& root) {
+[[gnu::always_inline]] inline void prefetch_between(const Pins& root) {
   constexpr std::size_t start = From / cache_line_bytes * cache_line_bytes;
   prefetch_bytes<std::max(To, start) - start>(reinterpret_cast<const char*>(&root) + start);
 }
@@ -30,16 +28,19 @@ template <std::size_t From, std::size_t To>
 // wide pins of the DMA engine and the tree lie among the router's registers.
 void Node::prefetch() const {
   const Vnode__Syms& state = state_;
-  const Root& root = state.TOP;
-  prefetch_between<0, offsetof(Root, register_line_i)>(root);
-  prefetch_between<offsetof(Root, tap_waits_o), offsetof(Root, tree_beat_i)>(root);
-  prefetch_between<offsetof(Root, tap_events_o) + sizeof root.tap_events_o,
-                   offsetof(Root, node__DOT__router__DOT__replay__DOT__copies_q)>(root);
+  const Pins& root = state.TOP;
+  prefetch_between<0, offsetof(Pins, register_line_i)>(root);
+  prefetch_between<offsetof(Pins, tap_waits_o), offsetof(Pins, tree_beat_i)>(root);
+  prefetch_between<offsetof(Pins, tap_events_o) + sizeof root.tap_events_o,
+                   offsetof(Pins, node__DOT__router__DOT__replay__DOT__copies_q)>(root);
   __builtin_prefetch(&root.vlSymsp);
   prefetch_bytes<128>(&state.TOP__node__DOT__dma);
   __builtin_prefetch(&state.TOP__node__DOT__dma.vlSymsp);
   prefetch_bytes<192>(&state.TOP__node__DOT__tree);
   __builtin_prefetch(&state.TOP__node__DOT__tree.vlSymsp);
+  if (probe_ != nullptr) {
+    __builtin_prefetch(probe_);
+  }
   if (dma_awake_) {
     prefetch_bytes<832>(&state.TOP__node__DOT__dma);
   }

@@ -1,14 +1,18 @@
 // Where an observer is clipped to one node. It reads pins, and drives none but `watch_i`.
 #pragma once
 
-#include <array>
+#include <cstdint>
 
 #include "model/cabling/wires.hpp"
 #include "model/tick.hpp"
 
-class Vnode;
+class Vnode___024root;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace toroid::sim {
+
+using Pins = Vnode___024root;
+
+enum class MemoryPort : std::uint8_t { reads, writes };
 
 /// Every call comes from the thread of the node's partition.
 ///
@@ -22,13 +26,18 @@ class Probe {
   virtual ~Probe() = default;
 
   /// The inputs are still as that edge found them.
-  virtual void note_edge(const Vnode& pins, Tick now) = 0;
+  virtual void note_edge(const Pins& pins, Tick now) = 0;
+
+  /// The quickest memory takes a request at the first edge that it can, and answers at the next.
+  virtual void memory_stalls(MemoryPort port, Tick now) = 0;
 
   /// Its packet's header comes to that input at the edge `when`.
   virtual void label_arrives(unsigned port, const Beat& label, Tick when) = 0;
 
-  unsigned labels_valid = 0;  ///< A bit for each output that began a packet at the last edge.
-  std::array<Beat, hal::size::ports> labels{};
+  /// Of a packet that left by that output at the last edge.
+  [[nodiscard]] virtual Beat label_at(unsigned port) const = 0;
+
+  unsigned labels_valid = 0;  ///< A bit for each output that has one.
 };
 
 class Probes {

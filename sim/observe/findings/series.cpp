@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace toroid::sim {
 namespace {
@@ -29,31 +30,23 @@ Periods Periods::covering(Tick end, std::size_t limit) {
   return {shift, (count_of(end) >> shift) + 1};
 }
 
-void Series::reach(Tick last) {
-  if (count_of(last) >> shift_ >= Periods::most) {
-    recut(Periods::covering(last, Periods::most));
+void Series::open(Tick at) {
+  close();
+  if (count_of(at) >> shift_ >= Periods::most) {
+    recut(Periods::covering(at, Periods::most));
   }
+  open_period_ = static_cast<unsigned>(count_of(at) >> shift_);
 }
 
-void Series::add(Tick at, std::uint64_t amount) {
-  reach(at);
-  add_at(sums, count_of(at) >> shift_, amount);
-}
-
-void Series::cover(Tick start, Tick end) {
-  if (start >= end) {
-    return;
-  }
-  reach(Tick{count_of(end) - 1});
-  while (start < end) {
-    const std::size_t period = count_of(start) >> shift_;
-    const Tick next = std::min(end, Tick{(period + 1) << shift_});
-    add_at(sums, period, next - start);
-    start = next;
+void Series::close() {
+  if (open_sum_ != 0) {
+    add_at(sums, open_period_, std::exchange(open_sum_, 0));
   }
 }
 
 void Series::recut(const Periods& periods) {
+  close();
+  open_period_ = 0;
   if (periods.shift == shift_ && sums.size() <= periods.count) {
     return;
   }
@@ -73,7 +66,7 @@ Series& Series::operator+=(const Series& other) {
   return *this;
 }
 
-std::uint64_t Series::total() const { return std::reduce(sums.begin(), sums.end()); }
+std::uint64_t Series::total() const { return std::reduce(sums.begin(), sums.end(), open_sum_); }
 
 std::size_t Histogram::bin_of(std::uint64_t value) {
   const auto doublings = static_cast<unsigned>(std::bit_width(value / (2 * bins_in_a_doubling)));

@@ -1,6 +1,7 @@
 // Sums over time and over a range of values, which stay small however long a run is.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -22,12 +23,24 @@ struct Periods {
 /// A sum for each period. Periods double in length as the run goes on.
 class Series {
  public:
-  void add(Tick at, std::uint64_t amount);
+  void add(Tick at, std::uint64_t amount) {
+    if (count_of(at) >> shift_ != open_period_) {
+      open(at);
+    }
+    open_sum_ += amount;
+  }
 
   /// Adds one for each tick from `start` up to but not including `end`.
-  void cover(Tick start, Tick end);
+  void cover(Tick start, Tick end) {
+    while (start < end) {
+      add(start, 0);
+      const Tick next = std::min(end, Tick{std::uint64_t{open_period_ + 1} << shift_});
+      open_sum_ += next - start;
+      start = next;
+    }
+  }
 
-  /// Anything later than the last period joins it.
+  /// Completes `sums`. Anything later than the last period joins it.
   void recut(const Periods& periods);
 
   /// Both must have been cut alike.
@@ -41,8 +54,12 @@ class Series {
   std::vector<std::uint64_t> sums;  ///< Less any zeroes at the end.
 
  private:
-  void reach(Tick last);
+  void open(Tick at);
+  void close();
 
+  // The latest period's sum is kept here, where the host's cache is likelier to have it.
+  std::uint64_t open_sum_ = 0;
+  unsigned open_period_ = 0;
   unsigned shift_ = 0;
 };
 

@@ -6,7 +6,7 @@ std::uint64_t LinkObserver::packet_starts(unsigned port, unsigned channel, std::
                                           std::uint32_t slowdown, Tick now) {
   LinkCounters& link = links_[port];
   const std::uint64_t ticks = std::uint64_t{beats_of(bytes)} * slowdown;
-  link.slowdown = link.busy.sums.empty() ? slowdown : std::min(link.slowdown, slowdown);
+  link.slowdown = link.packets == ByChannel{} ? slowdown : std::min(link.slowdown, slowdown);
   ++link.packets[channel];
   link.bytes[channel] += bytes;
   link.beats[channel] += beats_of(bytes);

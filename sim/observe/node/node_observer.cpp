@@ -1,6 +1,6 @@
 #include "observe/node/node_observer.hpp"
 
-#include <Vnode.h>
+#include <Vnode___024root.h>
 
 #include <bit>
 #include <cstddef>
@@ -46,7 +46,7 @@ GroupObserver& NodeObserver::group(unsigned number) {
 }
 
 // At most edges there is nothing to note, so each kind of thing has one quick test.
-void NodeObserver::note_edge(const Vnode& pins, Tick now) {
+void NodeObserver::note_edge(const Pins& pins, Tick now) {
   if (waves_ && now < scope_.span.end) [[unlikely]] {
     waves_->record(pins, now);
   }
@@ -64,15 +64,12 @@ void NodeObserver::note_edge(const Vnode& pins, Tick now) {
   if (pins.tap_waits_o != waits_) {
     note_waits(pins.tap_waits_o, now);
   }
-  if (memory_in_use_ || (pins.read_valid_o | pins.write_valid_o) != 0) {
-    note_memory(pins, now);
-  }
   if ((pins.tree_beat_valid_o | pins.tap_retried_o) != 0) {
     note_tree_and_retries(pins, now);
   }
 }
 
-[[gnu::noinline]] void NodeObserver::note_events(const Vnode& pins, Tick now) {
+[[gnu::noinline]] void NodeObserver::note_events(const Pins& pins, Tick now) {
   const auto events = std::bit_cast<Events>(pins.tap_events_o);
   if (events.injected != 0) {
     note_injection(pins, events, now);
@@ -96,22 +93,11 @@ void NodeObserver::note_edge(const Vnode& pins, Tick now) {
   }
 }
 
-[[gnu::noinline]] void NodeObserver::note_memory(const Vnode& pins, Tick now) {
-  reads_.note_edge(pins.read_ready_i != 0, pins.read_done_i != 0, pins.read_valid_o != 0, now);
-  writes_.note_edge(pins.write_ready_i != 0, pins.write_done_i != 0, pins.write_valid_o != 0, now);
-  memory_in_use_ = reads_.in_use() || writes_.in_use();
+void NodeObserver::memory_stalls(MemoryPort port, Tick now) {
+  (port == MemoryPort::reads ? reads_stalled_ : writes_stalled_).add(now, 1);
 }
 
-/// The quickest memory takes a request at the first edge that it can, and answers at the next.
-void NodeObserver::MemoryPort::note_edge(bool taken, bool answered, bool asking, Tick now) {
-  const bool ignored = std::exchange(was_asking, asking) && !taken;
-  if (ignored || (in_flight != 0 && !answered)) {
-    stalled.add(now, 1);
-  }
-  in_flight += (taken ? 1U : 0U) - (answered ? 1U : 0U);
-}
-
-[[gnu::noinline]] void NodeObserver::note_register_write(const Vnode& pins, Tick now) {
+[[gnu::noinline]] void NodeObserver::note_register_write(const Pins& pins, Tick now) {
   const std::uint32_t block = hal::address::block.unpack(pins.register_address_i);
   const std::uint32_t unit = hal::address::unit.unpack(pins.register_address_i);
   if (block == hal::block::window) {
@@ -135,7 +121,7 @@ void NodeObserver::label_arrives(unsigned port, const Beat& label, Tick when) {
   admit(port * hal::size::channels + known.channel, known, when);
 }
 
-void NodeObserver::note_injection(const Vnode& pins, const Events& events, Tick now) {
+void NodeObserver::note_injection(const Pins& pins, const Events& events, Tick now) {
   const torus::Header header = header_on(events.header.data());
   const auto bytes = static_cast<std::uint8_t>(header[hal::header::bytes]);
   Label label{id_, Label::low_word(now), Label::low_word(now), bytes, 0, false, {}};
@@ -150,11 +136,11 @@ void NodeObserver::note_injection(const Vnode& pins, const Events& events, Tick 
   admit(link_queues + events.lane, label, now);
 }
 
-void NodeObserver::note_departures(const Vnode& pins, const Events& events, Tick now) {
+void NodeObserver::note_departures(const Pins& pins, const Events& events, Tick now) {
   for (const unsigned port : SetBits{events.started}) {
     Stay stay = stays_[events.slots[port]];
     stay.label.channel = events.channels[port];
-    labels[port] = std::bit_cast<Beat>(stay.label);
+    labels_[port] = std::bit_cast<Beat>(stay.label);
     latencies_.hop.add(now - stay.arrived - 1);
     const std::uint64_t ticks = links_.packet_starts(port, stay.label.channel, stay.label.bytes,
                                                      slowdown_in(pins.link_rests_i, port), now);
@@ -162,7 +148,7 @@ void NodeObserver::note_departures(const Vnode& pins, const Events& events, Tick
   }
 }
 
-void NodeObserver::note_delivery(const Vnode& pins, const Stay& stay, Tick now) {
+void NodeObserver::note_delivery(const Pins& pins, const Stay& stay, Tick now) {
   const torus::Header header = header_on(pins.taken_header_o.data());
   const std::uint64_t in_network = Label::age(stay.label.injected, now);
   latencies_.network.add(in_network);
@@ -186,7 +172,7 @@ void NodeObserver::note_hop(const Stay& stay, unsigned output, std::uint64_t tic
   }
 }
 
-[[gnu::noinline]] void NodeObserver::note_tree_and_retries(const Vnode& pins, Tick now) {
+[[gnu::noinline]] void NodeObserver::note_tree_and_retries(const Pins& pins, Tick now) {
   for (const unsigned link : SetBits{pins.tap_retried_o}) {
     links_.retries(link, now);
   }
@@ -205,10 +191,10 @@ void NodeObserver::note_full_fifos(std::uint32_t groups, Tick now) {
 void NodeObserver::finish(const Periods& periods, Tick end, Findings& into) {
   note_full_fifos(0, end);
   links_.finish(at_, periods, end, into.counters);
-  if (reads_.stalled.total() + writes_.stalled.total() != 0) {
-    reads_.stalled.recut(periods);
-    writes_.stalled.recut(periods);
-    into.counters.dma.push_back({at_, reads_.stalled, writes_.stalled});
+  if (reads_stalled_.total() + writes_stalled_.total() != 0) {
+    reads_stalled_.recut(periods);
+    writes_stalled_.recut(periods);
+    into.counters.dma.push_back({at_, reads_stalled_, writes_stalled_});
   }
   latencies_.recut(periods);
   into.counters.latency += latencies_;

@@ -10,12 +10,14 @@
 
 namespace toroid::sim {
 
-class NodeObserver final : public Probe {
+class alignas(64) NodeObserver final : public Probe {
  public:
   NodeObserver(const Scope& scope, torus::NodeId id);
 
-  void note_edge(const Vnode& pins, Tick now) override;
+  void note_edge(const Pins& pins, Tick now) override;
+  void memory_stalls(MemoryPort port, Tick now) override;
   void label_arrives(unsigned port, const Beat& label, Tick when) override;
+  [[nodiscard]] Beat label_at(unsigned port) const override { return labels_[port]; }
 
   /// Everything but the groups, which go with their ranks and are finished after this.
   void finish(const Periods& periods, Tick end, Findings& into);
@@ -33,43 +35,33 @@ class NodeObserver final : public Probe {
     Tick arrived;
   };
 
-  /// One of the DMA engine's two ports to memory.
-  struct MemoryPort {
-    void note_edge(bool taken, bool answered, bool asking, Tick now);
-    [[nodiscard]] bool in_use() const { return was_asking || in_flight != 0; }
-
-    unsigned in_flight = 0;
-    bool was_asking = false;
-    Series stalled;
-  };
-
-  void note_register_write(const Vnode& pins, Tick now);
-  void note_events(const Vnode& pins, Tick now);
-  void note_injection(const Vnode& pins, const Events& events, Tick now);
-  void note_departures(const Vnode& pins, const Events& events, Tick now);
-  void note_delivery(const Vnode& pins, const Stay& stay, Tick now);
+  void note_register_write(const Pins& pins, Tick now);
+  void note_events(const Pins& pins, Tick now);
+  void note_injection(const Pins& pins, const Events& events, Tick now);
+  void note_departures(const Pins& pins, const Events& events, Tick now);
+  void note_delivery(const Pins& pins, const Stay& stay, Tick now);
   void note_waits(std::uint32_t waits, Tick now);
-  void note_memory(const Vnode& pins, Tick now);
-  void note_tree_and_retries(const Vnode& pins, Tick now);
+
+  void note_tree_and_retries(const Pins& pins, Tick now);
   void note_full_fifos(std::uint32_t groups, Tick now);
   void admit(unsigned queue, const Label& label, Tick when);
   void note_hop(const Stay& stay, unsigned output, std::uint64_t ticks_on_link, Tick now);
 
+  std::uint32_t waits_ = 0;
+  std::unique_ptr<WaveRecorder> waves_;
   const Scope& scope_;
   torus::NodeId id_;
   torus::Coordinates at_;
-  std::array<Stay, queues * hal::size::slots> stays_{};
+  std::array<Beat, hal::size::ports> labels_{};
   std::array<std::uint8_t, queues> tails_{};
+  std::array<Stay, queues * hal::size::slots> stays_{};
   LinkObserver links_;
   std::array<std::unique_ptr<GroupObserver>, hal::size::groups> groups_;
   std::uint32_t full_groups_ = 0;
   Levels<hal::size::groups> full_fifos_;
-  MemoryPort reads_, writes_;
-  bool memory_in_use_ = false;
-  std::uint32_t waits_ = 0;
+  Series reads_stalled_, writes_stalled_;
   Latencies latencies_;
   EventLog<HopEvent> hops_;
-  std::unique_ptr<WaveRecorder> waves_;
 };
 
 }  // namespace toroid::sim

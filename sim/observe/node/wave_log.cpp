@@ -1,6 +1,6 @@
 #include "observe/node/wave_log.hpp"
 
-#include <Vnode.h>
+#include <Vnode___024root.h>
 
 #include <cstring>
 #include <node_inputs.hpp>
@@ -14,7 +14,7 @@ constexpr std::size_t most_words = std::size_t{32} << 20;
 
 }  // namespace
 
-void WaveRecorder::record(const Vnode& pins, Tick now) {
+void WaveRecorder::record(const Pins& pins, Tick now) {
   std::vector<std::uint32_t>& words = log_.words;
   if (words.size() >= most_words) {
     log_.full_at = std::min(log_.full_at, now);

@@ -7,9 +7,8 @@
 
 #include <span>
 
+#include "model/node/probe.hpp"
 #include "observe/findings/findings.hpp"
-
-class Vnode;
 
 namespace toroid::sim {
 
@@ -17,7 +16,7 @@ class WaveRecorder {
  public:
   explicit WaveRecorder(torus::NodeId node) { log_.node = node; }
 
-  void record(const Vnode& pins, Tick now);
+  void record(const Pins& pins, Tick now);
   WaveLog take_log() { return std::move(log_); }
 
  private:

@@ -59,7 +59,7 @@ module router
     output logic       ports_idle_o,
     output logic       idle_o
 );
-  port_mask_t expected, open, in_body, paused, restarted, answer, start, busy, window_full, unsure;
+  port_mask_t expected, open, in_body, paused, restarted, answer, wanted, start, busy, window_full, unsure;
   port_mask_t fed_valid, fed_first, damaged_packet, damaged_credit;
   queue_mask_t filling, waiting, deliver, backlog, freed, granted, sent, delivered;
   port_wants_t wants_adaptive, wants_escape;
@@ -105,7 +105,7 @@ module router
       .bubble_rule_i(straps_i.bubble), .waiting_i(waiting),
       .wants_adaptive_i(wants_adaptive), .wants_escape_i(wants_escape),
       .busy_i(busy | window_full), .tokens_i(tokens),
-      .start_o(start), .grant_o(grant), .granted_o(granted)
+      .wanted_o(wanted), .start_o(start), .grant_o(grant), .granted_o(granted)
   );
 
   token_ledger ledger (
@@ -166,7 +166,7 @@ module router
       .clk_i, .watch_i, .inject_i(inject), .inject_lane_i(inject_lane), .inject_header_i(inject_header),
       .heads_i(heads), .waiting_i(waiting), .granted_i(granted),
       .wants_adaptive_i(wants_adaptive), .wants_escape_i(wants_escape),
-      .busy_i(busy), .start_i(start), .grant_i(grant),
+      .wanted_i(wanted), .busy_i(busy), .start_i(start), .grant_i(grant),
       .offer_i(offer_o), .offer_slot_i(offer_slot), .offer_header_i(offer_header_o),
       .refuse_i, .set_aside_i(set_aside),
       .events_o(tap_events_o), .waits_o(tap_waits_o)

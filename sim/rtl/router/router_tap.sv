@@ -16,6 +16,7 @@ module router_tap
     input queue_mask_t   granted_i,
     input port_wants_t wants_adaptive_i,
     input port_wants_t wants_escape_i,
+    input port_mask_t    wanted_i,
     input port_mask_t    busy_i,
     input port_mask_t    start_i,
     input grant_t [PORTS-1:0] grant_i,
@@ -71,7 +72,9 @@ module router_tap
     waits_o = '0;
     if (watch_q) begin
       waits_o.set_aside = set_aside_i;
-      if (held != '0) begin
+      if ((wanted_i & ~busy_i) == '0 && start_i == '0) begin
+        waits_o.queued = wanted_i;
+      end else if (held != '0) begin
         for (int port = 0; port < PORTS; port++) begin
           if ((held & (wants_adaptive_i[port] | wants_escape_i[port])) != '0) begin
             if (busy_i[port] || start_i[port]) waits_o.queued[port] = 1'b1;

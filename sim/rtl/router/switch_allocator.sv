@@ -14,6 +14,7 @@ module switch_allocator
     input port_mask_t      busy_i,
     input channel_totals_t [PORTS-1:0] tokens_i,
 
+    output port_mask_t  wanted_o,
     output port_mask_t  start_o,
     output grant_t [PORTS-1:0] grant_o,
     output queue_mask_t granted_o
@@ -59,17 +60,22 @@ module switch_allocator
   endfunction
 
   always_comb begin
-    start_o   = '0;
+    wanted_o = '0;
+    start_o = '0;
     granted_o = '0;
     grant_o = '0;
 
     if (waiting_i != '0) begin
       for (int port = 0; port < PORTS; port++) begin
-        if ((waiting_i & (wants_adaptive_i[port] | wants_escape_i[port])) != '0 && !busy_i[port]) begin
-          {start_o[port], grant_o[port]} = choose(
-              port, waiting_i & ~granted_o & wants_adaptive_i[port], waiting_i & ~granted_o & wants_escape_i[port],
-              tokens_i[port], previous_q[port], bubble_rule_i);
-          granted_o |= queue_mask_t'(start_o[port]) << grant_o[port].queue;
+        if ((waiting_i & (wants_adaptive_i[port] | wants_escape_i[port])) != '0) begin
+          wanted_o[port] = 1'b1;
+          if (!busy_i[port]) begin
+            {start_o[port], grant_o[port]} = choose(
+                port, waiting_i & ~granted_o & wants_adaptive_i[port], waiting_i & ~granted_o & wants_escape_i[port],
+                tokens_i[port], previous_q[port], bubble_rule_i);
+            granted_o |= queue_mask_t'(start_o[port]) << grant_o[port].queue;
+          end
+
         end
       end
     end
