@@ -54,6 +54,9 @@ struct Activity {
 
 class Core {
  public:
+  /// About how much of one is touched each time that it is attended.
+  static constexpr std::size_t usual_bytes = 704;
+
   explicit Core(const Seat& seat);
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;

@@ -7,6 +7,7 @@
 #include "job/ending/interruption.hpp"
 #include "job/ending/verdict.hpp"
 #include "observe/observatory.hpp"
+#include "os/host_memory.hpp"
 #include "team/launch.hpp"
 
 namespace toroid::sim {
@@ -80,6 +81,9 @@ class Job final : public Workload {
   Outlook act(Tick now) override {
     crew_.calendar.serve(now, [&](std::span<const std::uint32_t> ranks) {
       for (std::size_t turn = 0; turn < ranks.size(); ++turn) {
+        if (turn + 2 < ranks.size()) {
+          prefetch_bytes<Core::usual_bytes>(by_rank_[ranks[turn + 2]]);
+        }
         if (turn + 1 < ranks.size()) {
           by_rank_[ranks[turn + 1]]->prefetch();
         }

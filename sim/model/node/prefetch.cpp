@@ -43,6 +43,7 @@ void Node::prefetch() const {
   }
   if (dma_awake_) {
     prefetch_bytes<832>(&state.TOP__node__DOT__dma);
+    prefetch_bytes<256>(&state.TOP__node__DOT__dma.sender__DOT__errands__DOT__entries_q);
   }
   if (ports_in_use_) {
     __builtin_prefetch(reads_.array_one().first);

@@ -24,19 +24,23 @@ module dma_counters
 
     output group_mask_t reached_zero_o  // for one tick
 );
+  typedef struct packed {
+    bus_address_t bound;
+    counter_base_t base_high;
+    logic [31:0] base_low;
+  } window_t;
+
   logic [ALL_COUNTERS-1:0] open_q, zero_q;
-  logic [31:0] base_low_q[ALL_COUNTERS], bound_low_q[ALL_COUNTERS], value_q[ALL_COUNTERS];
-  counter_base_t base_high_q[ALL_COUNTERS];
-  logic [15:0] bound_high_q[ALL_COUNTERS];
+  window_t window_q[ALL_COUNTERS];
+  logic [31:0] value_q[ALL_COUNTERS];
 
   always_comb begin
     automatic counter_t counter = claim_i.counter;
     verdict_o = '0;
     if (look_i) begin
-      verdict_o.stale = !open_q[counter] || base_high_q[counter].key != claim_i.key;
-      verdict_o.out_of_bounds =
-          49'(claim_i.offset) + 49'(claim_i.length) > 49'({bound_high_q[counter], bound_low_q[counter]});
-      verdict_o.address = {base_high_q[counter].high, base_low_q[counter]} + claim_i.offset;
+      verdict_o.stale = !open_q[counter] || window_q[counter].base_high.key != claim_i.key;
+      verdict_o.out_of_bounds = 49'(claim_i.offset) + 49'(claim_i.length) > 49'(window_q[counter].bound);
+      verdict_o.address = {window_q[counter].base_high.high, window_q[counter].base_low} + claim_i.offset;
     end
   end
 
@@ -60,11 +64,12 @@ module dma_counters
           if (access_i.number == COUNTER_REGISTER_VALUE) read_data_o <= value_q[counter];
           if (access_i.number == COUNTER_REGISTER_ZEROES) read_data_o <= zero_q[{counter[7:5], 5'd0}+:32];
         end else begin
+          automatic window_t window = window_q[counter];
           case (access_i.number)
-            COUNTER_REGISTER_BASE_LOW:   base_low_q[counter] <= access_i.data;
-            COUNTER_REGISTER_BASE_HIGH:  base_high_q[counter] <= access_i.data;
-            COUNTER_REGISTER_BOUND_LOW:  bound_low_q[counter] <= access_i.data;
-            COUNTER_REGISTER_BOUND_HIGH: bound_high_q[counter] <= access_i.data[15:0];
+            COUNTER_REGISTER_BASE_LOW:   window.base_low = access_i.data;
+            COUNTER_REGISTER_BASE_HIGH:  window.base_high = access_i.data;
+            COUNTER_REGISTER_BOUND_LOW:  window.bound[31:0] = access_i.data;
+            COUNTER_REGISTER_BOUND_HIGH: window.bound[47:32] = access_i.data[15:0];
             COUNTER_REGISTER_VALUE, COUNTER_REGISTER_CLOSE: begin
               value_q[counter] <= access_i.data;
               open_q[counter]  <= access_i.number == COUNTER_REGISTER_VALUE;
@@ -72,6 +77,7 @@ module dma_counters
             end
             default: ;
           endcase
+          window_q[counter] <= window;
         end
       end
     end

@@ -37,20 +37,25 @@ module dma_rings
 );
   typedef logic [$clog2(COUNT)-1:0] ring_t;
 
+  typedef struct packed {
+    lane_t lane;
+    logic [3:0] log2_slots;
+    bus_address_t base;
+  } layout_t;
+
+  typedef struct packed {ring_index_t claimed, tail, fetched, head;} totals_t;
+
   logic [COUNT-1:0] enabled_q;
-  logic [31:0] base_low_q[COUNT];
-  logic [15:0] base_high_q[COUNT];
-  logic [3:0] log2_slots_q[COUNT];
-  lane_t lane_q[COUNT];
-  ring_index_t claimed_q[COUNT], tail_q[COUNT], fetched_q[COUNT], head_q[COUNT];
+  layout_t layout_q[COUNT];
+  totals_t totals_q[COUNT];
 
   function automatic ring_index_t capacity_of(ring_t ring);
-    return ring_index_t'(1) << log2_slots_q[ring];
+    return ring_index_t'(1) << layout_q[ring].log2_slots;
   endfunction
 
   function automatic bus_address_t address_of(ring_t ring, ring_index_t total);
     ring_index_t slot = total & (capacity_of(ring) - 1'b1);
-    return {base_high_q[ring], base_low_q[ring]} + bus_address_t'(slot) * bus_address_t'(SLOT_BYTES);
+    return layout_q[ring].base + bus_address_t'(slot) * bus_address_t'(SLOT_BYTES);
   endfunction
 
   always_comb begin
@@ -58,10 +63,10 @@ module dma_rings
     vacancy_o = '0;
     if (produce_look_i) begin
       if (enabled_q[ring]) begin
-        vacancy_o.lane = lane_q[ring];
+        vacancy_o.lane = layout_q[ring].lane;
         vacancy_o.capacity = capacity_of(ring);
-        vacancy_o.room = capacity_of(ring) - (claimed_q[ring] - head_q[ring]);
-        vacancy_o.address = address_of(ring, claimed_q[ring]);
+        vacancy_o.room = capacity_of(ring) - (totals_q[ring].claimed - totals_q[ring].head);
+        vacancy_o.address = address_of(ring, totals_q[ring].claimed);
       end
     end
   end
@@ -70,8 +75,8 @@ module dma_rings
     unread_address_o = '0;
     unread_lane_o = '0;
     if (consume_look_i) begin
-      unread_address_o = address_of(ring_t'(consume_ring_i), fetched_q[ring_t'(consume_ring_i)]);
-      unread_lane_o = lane_q[ring_t'(consume_ring_i)];
+      unread_address_o = address_of(ring_t'(consume_ring_i), totals_q[ring_t'(consume_ring_i)].fetched);
+      unread_lane_o = layout_q[ring_t'(consume_ring_i)].lane;
     end
   end
 
@@ -80,17 +85,17 @@ module dma_rings
 
     if (fetch_i) begin
       automatic ring_t ring = ring_t'(consume_ring_i);
-      fetched_q[ring] <= fetched_q[ring] + 1'b1;
-      unread_o[ring]  <= fetched_q[ring] + 1'b1 != tail_q[ring];
-      fetches_what_is_there : assert (fetched_q[ring] != tail_q[ring]);
+      totals_q[ring].fetched <= totals_q[ring].fetched + 1'b1;
+      unread_o[ring] <= totals_q[ring].fetched + 1'b1 != totals_q[ring].tail;
+      fetches_what_is_there : assert (totals_q[ring].fetched != totals_q[ring].tail);
     end
-    if (retire_i) head_q[ring_t'(retire_ring_i)] <= head_q[ring_t'(retire_ring_i)] + 1'b1;
+    if (retire_i) totals_q[ring_t'(retire_ring_i)].head <= totals_q[ring_t'(retire_ring_i)].head + 1'b1;
     if (claim_i) begin
-      claimed_q[ring_t'(produce_ring_i)] <= claimed_q[ring_t'(produce_ring_i)] + 1'b1;
+      totals_q[ring_t'(produce_ring_i)].claimed <= totals_q[ring_t'(produce_ring_i)].claimed + 1'b1;
       never_overwrites : assert (vacancy_o.room != '0);
     end
     if (publish_i) begin
-      tail_q[ring_t'(publish_ring_i)]   <= tail_q[ring_t'(publish_ring_i)] + 1'b1;
+      totals_q[ring_t'(publish_ring_i)].tail <= totals_q[ring_t'(publish_ring_i)].tail + 1'b1;
       unread_o[ring_t'(publish_ring_i)] <= 1'b1;
     end
 
@@ -101,33 +106,31 @@ module dma_rings
       read_data_o <= '0;
       if (access_i.block == BLOCK && access_i.unit < 8'(COUNT)) begin
         if (!access_i.write) begin
-          if (access_i.number == FIFO_REGISTER_HEAD) read_data_o <= 32'(head_q[ring]);
-          if (access_i.number == FIFO_REGISTER_TAIL) read_data_o <= 32'(tail_q[ring]);
+          if (access_i.number == FIFO_REGISTER_HEAD) read_data_o <= 32'(totals_q[ring].head);
+          if (access_i.number == FIFO_REGISTER_TAIL) read_data_o <= 32'(totals_q[ring].tail);
         end else begin
+          automatic layout_t layout = layout_q[ring];
           case (access_i.number)
-            FIFO_REGISTER_BASE_LOW:  base_low_q[ring] <= access_i.data;
-            FIFO_REGISTER_BASE_HIGH: base_high_q[ring] <= access_i.data[15:0];
+            FIFO_REGISTER_BASE_LOW:  layout.base[31:0] = access_i.data;
+            FIFO_REGISTER_BASE_HIGH: layout.base[47:32] = access_i.data[15:0];
             FIFO_REGISTER_CONTROL: begin
-              log2_slots_q[ring] <= control.log2_slots;
-              lane_q[ring] <= control.lane;
-              claimed_q[ring] <= control.start;
-              tail_q[ring] <= control.start;
-              fetched_q[ring] <= control.start;
-              head_q[ring] <= control.start;
+              {layout.lane, layout.log2_slots} = {control.lane, control.log2_slots};
+              totals_q[ring] <= {4{control.start}};
               enabled_q[ring] <= control.enable;
               unread_o[ring] <= 1'b0;
               room_made_o <= 1'b1;
             end
             FIFO_REGISTER_HEAD: begin
-              head_q[ring] <= total;
+              totals_q[ring].head <= total;
               room_made_o  <= 1'b1;
             end
             FIFO_REGISTER_TAIL: begin
-              tail_q[ring] <= total;
-              if (enabled_q[ring] && total != tail_q[ring]) unread_o[ring] <= 1'b1;
+              totals_q[ring].tail <= total;
+              if (enabled_q[ring] && total != totals_q[ring].tail) unread_o[ring] <= 1'b1;
             end
             default: ;
           endcase
+          layout_q[ring] <= layout;
         end
       end
     end

@@ -77,61 +77,64 @@ module queue_table
       automatic queue_mask_t backlog = backlog_o;
       automatic queue_totals_t heads = heads_o;
       automatic queue_totals_t tails = tails_o;
-      automatic port_wants_t wants_adaptive = wants_adaptive_o;
-      automatic port_wants_t wants_escape = wants_escape_o;
+      automatic queue_mask_t unposted = '0;
 
       if (freed != '0) begin
         for (int first = 0; first < QUEUES; first += 8) heads[first+:8] = counted_up(heads[first+:8], freed[first+:8]);
+        heads_o <= heads;
       end
 
-      for (int source = 0; source < INPUTS; source++) begin
-        
-        automatic queue_mask_t unposted;
+      if (arriving != '0) begin
+        for (int source = 0; source < INPUTS; source++) begin
+          if (arriving[source]) begin
+            automatic header_t header = source == PORTS ? inject_header_i : link_beat_i[source%PORTS];
+            automatic queue_t queue = source == PORTS ? lane_queue(inject_lane_i) : link_queue(source, header.channel);
+            automatic route_t route = route_packet(header, straps_i, source != PORTS);
+            if (straps_i.detours) begin
+              automatic detour_place_t place = place_in_table(header, straps_i);
+              route = detoured(route, detours_q[place.row][place.column], straps_i.dead,
+                               source != PORTS && header.channel == CHANNEL_ESCAPE);
+            end
+            routes_own[slot_at(queue, tails[queue])] = route;
+            tails[queue] += 1'b1;
+            backlog |= queue_bit(queue);
 
-        if (arriving[source]) begin
-          automatic header_t header = source == PORTS ? inject_header_i : link_beat_i[source%PORTS];
-          automatic queue_t queue =
-              source == PORTS ? lane_queue(inject_lane_i) : link_queue(source, header.channel);
-          automatic route_t new_route = route_packet(header, straps_i, source != PORTS);
-          if (straps_i.detours) begin
-            automatic detour_place_t place = place_in_table(header, straps_i);
-            new_route = detoured(new_route, detours_q[place.row][place.column], straps_i.dead,
-                                 source != PORTS && header.channel == CHANNEL_ESCAPE);
+            no_overflow : assert (total_t'(tails[queue] - heads[queue]) <= total_t'(SLOTS));
+            has_somewhere_to_go : assert (route.deliver || route.escape != '0);
+            one_escape : assert ($onehot0(route.escape));
+            avoids_dead_links : assert (((route.escape | route.adaptive) & straps_i.dead) == '0);
           end
-                    routes_own[slot_at(queue, tails[queue])] = new_route;
-          tails[queue] += 1'b1;
-          backlog |= queue_bit(queue);
-
-          no_overflow : assert (total_t'(tails[queue] - heads[queue]) <= total_t'(SLOTS));
-          has_somewhere_to_go : assert (new_route.deliver || new_route.escape != '0);
-          one_escape : assert ($onehot0(new_route.escape));
-          avoids_dead_links : assert (((new_route.escape | new_route.adaptive) & straps_i.dead) == '0);
         end
+        tails_o <= tails;
+      end
 
-        unposted = backlog & ~(forward | deliver) & queues_of(source);
-        if (unposted != '0) begin
-          automatic queue_t queue = first_set(unposted);
-          automatic queue_mask_t own = queue_bit(queue);
-                    automatic route_t route = routes_own[slot_at(queue, heads[queue])];
-          for (int port = 0; port < PORTS; port++) begin
-            wants_adaptive[port] = wants_adaptive[port] & ~own | queue_mask_t'(route.adaptive[port]) << queue;
-            wants_escape[port] = wants_escape[port] & ~own | queue_mask_t'(route.escape[port]) << queue;
+      unposted = backlog & ~(forward | deliver);
+      if (unposted != '0) begin
+        automatic port_wants_t wants_adaptive = wants_adaptive_o;
+        automatic port_wants_t wants_escape = wants_escape_o;
+        for (int source = 0; source < INPUTS; source++) begin
+          if ((unposted & queues_of(source)) != '0) begin
+            automatic queue_t queue = first_set(unposted & queues_of(source));
+            automatic queue_mask_t own = queue_bit(queue);
+            automatic route_t route = routes_own[slot_at(queue, heads[queue])];
+            for (int port = 0; port < PORTS; port++) begin
+              wants_adaptive[port] = wants_adaptive[port] & ~own | queue_mask_t'(route.adaptive[port]) << queue;
+              wants_escape[port] = wants_escape[port] & ~own | queue_mask_t'(route.escape[port]) << queue;
+            end
+            forward |= queue_mask_t'(route.escape != '0) << queue;
+            waiting |= queue_mask_t'(route.escape != '0) << queue;
+            deliver |= queue_mask_t'(route.deliver) << queue;
+            if (total_t'(tails[queue] - heads[queue]) == 1) backlog &= ~own;
           end
-          forward |= queue_mask_t'(route.escape != '0) << queue;
-          waiting |= queue_mask_t'(route.escape != '0) << queue;
-          deliver |= queue_mask_t'(route.deliver) << queue;
-          if (total_t'(tails[queue] - heads[queue]) == 1) backlog &= ~own;
         end
+        wants_adaptive_o <= wants_adaptive;
+        wants_escape_o <= wants_escape;
       end
 
       forward_q <= forward;
       deliver_o <= deliver;
       backlog_o <= backlog;
       freed_o <= freed;
-      heads_o <= heads;
-      tails_o <= tails;
-      wants_adaptive_o <= wants_adaptive;
-      wants_escape_o <= wants_escape;
 
       only_posted_packets_leave : assert ((sent_i & ~forward_q | delivered_i & ~deliver_o) == '0);
     end
