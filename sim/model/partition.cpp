@@ -57,7 +57,7 @@ Node& Partition::build(std::uint32_t index) {
   if (machine.faults.any()) {
     site.saboteur = std::make_unique<Saboteur>(machine.faults, shape, wiring, id, seed);
   }
-  site.probe = probes_ != nullptr ? probes_->probe_for(id) : nullptr;
+  site.probe = probes_ != nullptr ? probes_->probe_for(id, team_.index()) : nullptr;
   std::unique_lock hold{making_models};
   Node& node = site.node.emplace(*context_, machine, shape, id, seed, fittings_.board_of(id),
                                  wiring.cabling_of(id), site.probe);

@@ -14,10 +14,11 @@ std::size_t most_periods_for(const torus::Shape& shape) {
 Observatory::Observatory(Scope scope)
     : scope_{std::move(scope)}, nodes_(scope_.shape.nodes()), ranks_(scope_.ranks) {}
 
-Probe* Observatory::probe_for(torus::NodeId id) {
+Probe* Observatory::probe_for(torus::NodeId id, unsigned member) {
   std::unique_ptr<NodeObserver>& node = nodes_[torus::index_of(id)];
-  if (!node && (scope_.counts || scope_.traces || std::ranges::count(scope_.wave_nodes, id) != 0)) {
-    node = std::make_unique<NodeObserver>(scope_, id);
+  if (scope_.counts || scope_.traces || std::ranges::count(scope_.wave_nodes, id) != 0) {
+    const std::scoped_lock hold{adding_members_};
+    node = std::make_unique<NodeObserver>(scope_, id, latencies_[member]);
   }
   return node.get();
 }
@@ -49,6 +50,10 @@ Findings Observatory::finish(Tick end) {
       node->finish(periods, end, found);
     }
   }
+  for (auto& [member, latencies] : latencies_) {
+    latencies.recut(periods);
+    found.counters.latency += latencies;
+  }
   for (const auto& rank : ranks_) {
     if (rank) {
       RankCounters counters = rank->finish(periods, end, found.timeline);
@@ -61,6 +66,7 @@ Findings Observatory::finish(Tick end) {
   }
   nodes_.clear();
   ranks_.clear();
+  latencies_.clear();
   gathered_.merge(std::move(found));
   return std::move(gathered_);
 }

@@ -42,8 +42,8 @@ class Probe {
 
 class Probes {
  public:
-  /// It is asked once for each node that is built, and may give null.
-  virtual Probe* probe_for(torus::NodeId id) = 0;
+  /// It is asked once for each node that is built, by the member that owns it. It may give null.
+  virtual Probe* probe_for(torus::NodeId id, unsigned member) = 0;
 
  protected:
   ~Probes() = default;

@@ -36,6 +36,20 @@ torus::Place destination_of(const torus::Header& header) {
 GroupObserver::GroupObserver(const Scope& scope, const torus::Place& place)
     : scope_{scope}, rank_{scope.rank_at(place)}, sends_{scope}, arrivals_{scope} {}
 
+GroupObserver::InjectionFifo& GroupObserver::injection_fifo(unsigned number) {
+  const std::size_t index = number % hal::size::injection_fifos;
+  if (index >= injection_.size()) {
+    injection_.resize(index + 1);
+  }
+  return injection_[index];
+}
+
+void GroupObserver::book_traffic(InjectionFifo& fifo) {
+  if (fifo.unbooked.messages != 0) {
+    by_place_[fifo.place] += std::exchange(fifo.unbooked, {});
+  }
+}
+
 void GroupObserver::post(InjectionFifo& fifo, std::size_t descriptors, Tick now) {
   if (fifo.posted.reserve() < descriptors) {
     fifo.posted.set_capacity(2 * fifo.posted.size() + descriptors);
@@ -49,14 +63,15 @@ void GroupObserver::fifo_register_written(std::uint32_t block, unsigned fifo, st
   const auto index =
       static_cast<std::uint16_t>(opens ? hal::fifo_control::start.unpack(value) : value);
   if (block == hal::block::reception_fifo && opens) {
-    reception_[fifo] = {index, index};
+    reception_fifo(fifo) = {index, index};
   } else if (block == hal::block::reception_fifo && number == hal::fifo_register::head) {
-    reception_[fifo].head = index;
+    reception_fifo(fifo).head = index;
   } else if (block == hal::block::injection_fifo && opens) {
-    injection_.erase(fifo);
-    injection_[fifo].tail = index;
+    book_traffic(injection_fifo(fifo));
+    injection_fifo(fifo) = InjectionFifo();
+    injection_fifo(fifo).tail = index;
   } else if (block == hal::block::injection_fifo && number == hal::fifo_register::tail) {
-    InjectionFifo& ring = injection_[fifo];
+    InjectionFifo& ring = injection_fifo(fifo);
     const auto added = static_cast<std::uint16_t>(index - std::exchange(ring.tail, index));
     post(ring, added, now);
     descriptors_ += added;
@@ -91,12 +106,14 @@ std::optional<GroupObserver::Share> GroupObserver::share_of(const Sent& sent) {
 }
 
 void GroupObserver::packet_sent(const Sent& sent, Label& label, Latencies& latencies, Tick now) {
-  Traffic& traffic =
-      by_place_[torus::RankMap::number_of(scope_.shape, destination_of(sent.header))];
-  traffic.bytes += label.bytes;
-  ++traffic.packets;
+  InjectionFifo& fifo = injection_fifo(sent.fifo);
+  const std::uint32_t place = torus::RankMap::number_of(scope_.shape, destination_of(sent.header));
+  if (place != fifo.place) {
+    book_traffic(fifo);
+    fifo.place = place;
+  }
+  fifo.unbooked += {1, label.bytes};
 
-  InjectionFifo& fifo = injection_[sent.fifo];
   if (fifo.posted.empty()) {
     return;  // It was opened afresh while the packet was being read.
   }
@@ -127,12 +144,12 @@ void GroupObserver::packet_sent(const Sent& sent, Label& label, Latencies& laten
 void GroupObserver::packet_taken(const torus::Header& header, const Label& label, Tick now) {
   const std::uint32_t target = header[hal::header::target];
   if (header[hal::header::kind] == hal::kind::fifo) {
-    ReceptionFifo& fifo = reception_[target];
+    ReceptionFifo& fifo = reception_fifo(target);
     const auto slots = static_cast<std::uint16_t>(++fifo.tail - fifo.head);
     peaks_.reception = std::max<std::uint64_t>(peaks_.reception, slots);
   } else if (header[hal::header::kind] == hal::kind::get) {
-    injection_[target].serves_gets = true;
-    post(injection_[target], label.bytes / hal::size::descriptor_bytes, now);
+    injection_fifo(target).serves_gets = true;
+    post(injection_fifo(target), label.bytes / hal::size::descriptor_bytes, now);
   }
   if (label.ends == Label::Ends::traced_message && rank_) {
     arrivals_.add({label.id(now), *rank_, now}, now);
@@ -149,9 +166,12 @@ void GroupObserver::finish(const Periods& periods, RankCounters& counters, Findi
   counters.peaks.reception = peaks_.reception;
   counters.fifo_full = fifo_full_;
   counters.fifo_full.recut(periods);
+  for (InjectionFifo& fifo : injection_) {
+    book_traffic(fifo);
+  }
   for (const auto& [number, sent] : by_place_) {
     if (const auto to = scope_.rank_at(torus::RankMap::place_numbered(scope_.shape, number))) {
-      into.counters.traffic.push_back({counters.rank, *to, sent.bytes, sent.packets});
+      into.counters.traffic.push_back({counters.rank, *to, sent.bytes, sent.messages});
     }
   }
   sends_.move_to(into.timeline.sends, into.timeline.full_at);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <boost/circular_buffer.hpp>
-#include <map>
 #include <span>
 #include <unordered_map>
+#include <vector>
 
 #include "hal/map/tree.hpp"
 #include "observe/node/label.hpp"
@@ -55,6 +55,8 @@ class GroupObserver {
     bool serves_gets = false;
     bool has_begun = false;   ///< On its oldest descriptor,
     std::uint64_t bytes = 0;  ///< of which this much was data.
+    std::uint32_t place = 0;  ///< Where its latest packets went,
+    Volume unbooked;          ///< and what they have yet to add to `by_place_`.
   };
 
   struct ReceptionFifo {
@@ -62,17 +64,20 @@ class GroupObserver {
     std::uint16_t tail = 0;
   };
 
+  InjectionFifo& injection_fifo(unsigned number);
+  ReceptionFifo& reception_fifo(unsigned number) { return reception_[number % reception_.size()]; }
+  void book_traffic(InjectionFifo& fifo);
   static std::optional<Share> share_of(const Sent& sent);
   static void post(InjectionFifo& fifo, std::size_t descriptors, Tick now);
 
   const Scope& scope_;
   std::optional<torus::Rank> rank_;
-  std::map<unsigned, InjectionFifo> injection_;
-  std::map<unsigned, ReceptionFifo> reception_;
+  std::vector<InjectionFifo> injection_;  // up to the last that has been used
+  std::array<ReceptionFifo, hal::size::reception_fifos> reception_{};
   std::uint64_t descriptors_ = 0;  // that the core has posted, and that are still to be sent
   QueuePeaks peaks_;
   std::array<Volume, protocols> volumes_{};
-  std::unordered_map<std::uint32_t, Traffic> by_place_;
+  std::unordered_map<std::uint32_t, Volume> by_place_;  // each message of which is a packet
   Series fifo_full_;
   EventLog<SendEvent> sends_;
   EventLog<ArrivalEvent> arrivals_;

@@ -30,8 +30,12 @@ std::uint32_t slowdown_in(std::uint64_t rests, unsigned link) {
 
 }  // namespace
 
-NodeObserver::NodeObserver(const Scope& scope, torus::NodeId id)
-    : scope_{scope}, id_{id}, at_{scope.shape.coordinates_of(id)}, hops_{scope} {
+NodeObserver::NodeObserver(const Scope& scope, torus::NodeId id, Latencies& latencies)
+    : scope_{scope},
+      latencies_{latencies},
+      id_{id},
+      at_{scope.shape.coordinates_of(id)},
+      hops_{scope} {
   if (std::ranges::count(scope.wave_nodes, id) != 0) {
     waves_ = std::make_unique<WaveRecorder>(id);
   }
@@ -196,8 +200,7 @@ void NodeObserver::finish(const Periods& periods, Tick end, Findings& into) {
     writes_stalled_.recut(periods);
     into.counters.dma.push_back({at_, reads_stalled_, writes_stalled_});
   }
-  latencies_.recut(periods);
-  into.counters.latency += latencies_;
+
   hops_.move_to(into.timeline.hops, into.timeline.full_at);
   if (waves_) {
     into.waves.push_back(waves_->take_log());

@@ -12,7 +12,8 @@ namespace toroid::sim {
 
 class alignas(64) NodeObserver final : public Probe {
  public:
-  NodeObserver(const Scope& scope, torus::NodeId id);
+  /// The nodes of a partition add to the same latencies.
+  NodeObserver(const Scope& scope, torus::NodeId id, Latencies& latencies);
 
   void note_edge(const Pins& pins, Tick now) override;
   void memory_stalls(MemoryPort port, Tick now) override;
@@ -50,17 +51,19 @@ class alignas(64) NodeObserver final : public Probe {
   std::uint32_t waits_ = 0;
   std::unique_ptr<WaveRecorder> waves_;
   const Scope& scope_;
+  Latencies& latencies_;
   torus::NodeId id_;
   torus::Coordinates at_;
+  std::array<std::unique_ptr<GroupObserver>, hal::size::groups> groups_;
   std::array<Beat, hal::size::ports> labels_{};
   std::array<std::uint8_t, queues> tails_{};
   std::array<Stay, queues * hal::size::slots> stays_{};
   LinkObserver links_;
-  std::array<std::unique_ptr<GroupObserver>, hal::size::groups> groups_;
+
   std::uint32_t full_groups_ = 0;
   Levels<hal::size::groups> full_fifos_;
   Series reads_stalled_, writes_stalled_;
-  Latencies latencies_;
+
   EventLog<HopEvent> hops_;
 };
 

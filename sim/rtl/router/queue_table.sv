@@ -35,13 +35,18 @@ module queue_table
   // The injection lanes count as one more input, after the links.
   localparam int INPUTS = PORTS + 1;
 
-  route_t routes_own[2**$bits(slot_t)];
+  // Each input has its own routes, which keeps the multiplexers small.
+  route_t link_routes_own[PORTS][CHANNELS*SLOTS], lane_routes_own[LANES*SLOTS];
   detour_row_t detours_q[DETOUR_NODES/8];
   queue_mask_t forward_q;  // the first packet has yet to be read by a link
   queue_mask_t moving;     // the first packet leaves, or another can be posted
 
   function automatic queue_mask_t queues_of(int source);
     return source == PORTS ? LANE_QUEUES : queue_mask_t'({CHANNELS{1'b1}}) << CHANNELS * source;
+  endfunction
+
+  function automatic logic [5:0] lane_place(queue_t queue, total_t total);
+    return {lane_t'(queue - queue_t'(LINK_QUEUES)), total[1:0]};
   endfunction
 
   // Eight totals at once. The top bit of each is added apart, so that none carries into the next.
@@ -95,7 +100,8 @@ module queue_table
               route = detoured(route, detours_q[place.row][place.column], straps_i.dead,
                                source != PORTS && header.channel == CHANNEL_ESCAPE);
             end
-            routes_own[slot_at(queue, tails[queue])] = route;
+            if (source == PORTS) lane_routes_own[lane_place(queue, tails[queue])] = route;
+            else link_routes_own[source%PORTS][4'(slot_at(queue, tails[queue]))] = route;
             tails[queue] += 1'b1;
             backlog |= queue_bit(queue);
 
@@ -116,7 +122,8 @@ module queue_table
           if ((unposted & queues_of(source)) != '0) begin
             automatic queue_t queue = first_set(unposted & queues_of(source));
             automatic queue_mask_t own = queue_bit(queue);
-            automatic route_t route = routes_own[slot_at(queue, heads[queue])];
+            automatic route_t route = source == PORTS ? lane_routes_own[lane_place(queue, heads[queue])] :
+                link_routes_own[source%PORTS][4'(slot_at(queue, heads[queue]))];
             for (int port = 0; port < PORTS; port++) begin
               wants_adaptive[port] = wants_adaptive[port] & ~own | queue_mask_t'(route.adaptive[port]) << queue;
               wants_escape[port] = wants_escape[port] & ~own | queue_mask_t'(route.escape[port]) << queue;
