@@ -30,7 +30,7 @@ class MpiTransport final : public Transport {
   using Transport::Transport;
   ~MpiTransport() override { MPI_Finalize(); }
 
-  void swap(std::span<const Parcel> outgoing, std::span<Parcel> incoming) override {
+  void exchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) override {
     for (unsigned step = 1; step < members(); ++step) {
       const unsigned to = (index() + step) % members();
       MPI_Isend(outgoing[to].data(), boost::numeric_cast<int>(outgoing[to].size()), MPI_BYTE,

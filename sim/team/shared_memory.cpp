@@ -64,7 +64,7 @@ SharedMemoryTransport::SharedMemoryTransport(const SharedMemory& memory, unsigne
       while_waiting_{std::move(while_waiting)},
       has_own_core_{members() <= host_cores()} {}
 
-void SharedMemoryTransport::swap(std::span<const Parcel> outgoing, std::span<Parcel> incoming) {
+void SharedMemoryTransport::exchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) {
   constexpr std::size_t capacity = SharedMemory::Tray::capacity;
   const std::size_t longest = std::ranges::max_element(outgoing, {}, &Parcel::size)->size();
   bool more = true;

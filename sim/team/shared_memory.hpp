@@ -40,7 +40,7 @@ class SharedMemoryTransport final : public Transport {
   SharedMemoryTransport(
       const SharedMemory& memory, unsigned index, std::function<void()> while_waiting = [] {});
 
-  void swap(std::span<const Parcel> outgoing, std::span<Parcel> incoming) override;
+  void exchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) override;
 
  private:
   void meet();

@@ -49,7 +49,7 @@ std::span<Parcel> Team::swap_with(Word word) {
     push(parcel, word);
   }
   try {
-    transport_.swap(outgoing_, incoming_);
+    transport_.exchange(outgoing_, incoming_);
   } catch (const std::exception&) {
     failure_ = std::current_exception();
     throw;

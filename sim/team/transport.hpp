@@ -19,7 +19,7 @@ class Transport {
 
   /// Every member calls it at once. Parcel n goes to, or comes from, member n. A member's own two
   /// are left alone.
-  virtual void swap(std::span<const Parcel> outgoing, std::span<Parcel> incoming) = 0;
+  virtual void exchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) = 0;
 
  private:
   unsigned index_;
