@@ -75,6 +75,7 @@ Node& Partition::build(std::uint32_t index) {
 
 void Partition::clock(Tick now) {
   sent_elsewhere_ = false;
+  filling_ = count_of(now + 1) % 2;
   for (std::uint32_t site = 0; !blueprint_.machine.skip_idle && site < size_; ++site) {
     next_.add(site);
   }
@@ -82,7 +83,6 @@ void Partition::clock(Tick now) {
     return;
   }
   std::swap(current_, next_);
-  filling_ ^= 1;
   // Any order gives the same result. The last to be added are those that the host's cache holds.
   const std::span sites = current_.sites();
   for (std::size_t turn = sites.size(); turn-- > 0;) {

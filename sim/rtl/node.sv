@@ -24,7 +24,6 @@ module node
     output link_mask_t   tree_band_valid_o,
     output sealed_band_t [TREE_LINKS-1:0] tree_band_o,
 
-
     // Torus links, and the side bands that run against them. `first` marks a header.
     input  port_mask_t link_valid_i,
     input  port_mask_t link_first_i,
@@ -107,7 +106,7 @@ module node
   report_t send_report, receive_report, tree_report;
 
   // Everything that software sees is on the DMA engine's clock, which most edges of a router need not wake.
-    assign gated_side_has_work = !dma_idle || !dma_side_idle || sent_o || register_done_o ||
+  assign gated_side_has_work = !dma_idle || !dma_side_idle || sent_o || register_done_o ||
       tree_report.what.cause != CAUSE_NONE || (tree_dead | tree_retried | tree_damaged) != '0;
   assign dma_has_work = gated_side_has_work || router_needs_dma || (dead | retried | damaged) != '0;
   assign tree_has_work = !tree_idle;
@@ -126,7 +125,7 @@ module node
     from_tree_q <= for_tree;
   end
 
-    always_comb begin : decode
+  always_comb begin : decode
     {access, for_tree} = '0;
     if (register_valid_i) begin
       access = {
@@ -136,7 +135,6 @@ module node
       for_tree = register_address_i.block inside {BLOCK_TREE, BLOCK_WINDOW};
     end
   end
-
 
   assign register_data_o = from_tree_q ? tree_data : router_data | dma_data | fault_data | counter_data;
   assign {read_group_o, read_bytes_o, read_address_o} = read;

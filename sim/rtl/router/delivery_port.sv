@@ -27,20 +27,18 @@ module delivery_port
   queue_mask_t offered_q, set_aside_q;
   queue_t previous_q, previous, picked;
 
-  
   assign set_aside_o = set_aside_q != '0;
-  
+
   always_comb begin
     pick_o = 1'b0;
     if (ready_o) pick_o = !offer_o || accept_i || refuse_i;
   end
 
-
   // The turn passes only when a packet is taken, so a full FIFO is shared out fairly.
   assign previous = offer_o && !refuse_i ? offer_slot_o.queue : previous_q;
 
   always_comb begin
-        automatic queue_mask_t ready = '0;
+    automatic queue_mask_t ready = '0;
     {ready_o, picked, pick_slot_o} = '0;
     // A packet with another behind it is whole, even though its queue is still filling.
     if (deliver_i != '0) ready = deliver_i & (backlog_i | ~filling_i) & ~(offered_q | delivered_o | set_aside_q);

@@ -38,7 +38,6 @@ module packet_buffer
   beat_t from_links_q[LINK_BEATS];
   beat_t from_lanes_q[LANES*SLOTS*PACKET_BEATS];
 
-
   function automatic beat_t beat_at(cursor_t cursor);
     return cursor < cursor_t'(LINK_BEATS) ? from_links_q[11'(cursor)] : from_lanes_q[10'(cursor)];
   endfunction

@@ -70,7 +70,7 @@ module queue_table
 
     if (reset_i) begin
       waiting = '0;
-      
+
       {heads_o, tails_o} <= '0;
       {forward_q, deliver_o, backlog_o, freed_o} <= '0;
     end else if (arriving == '0 && moving == '0) begin

@@ -54,7 +54,7 @@ module router
     output port_mask_t retried_o,
     output port_mask_t damaged_o,
     output port_mask_t dead_o,
-        output logic       needs_dma_o,
+    output logic       needs_dma_o,
     output logic       dma_side_idle_o,
     output logic       ports_idle_o,
     output logic       idle_o

@@ -75,7 +75,6 @@ module switch_allocator
                 tokens_i[port], previous_q[port], bubble_rule_i);
             granted_o |= queue_mask_t'(start_o[port]) << grant_o[port].queue;
           end
-
         end
       end
     end

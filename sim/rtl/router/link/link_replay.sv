@@ -132,7 +132,7 @@ module link_replay
         end
       end
     end
-        behind_q <= behind;
+    behind_q <= behind;
     owed_q <= owed;
     full_o <= full;
     replays_q <= replays;
