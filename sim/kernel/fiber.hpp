@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "os/host_memory.hpp"
+
 namespace toroid::sim {
 
 class Fiber {
@@ -21,11 +23,7 @@ class Fiber {
   /// From outside: runs it until it suspends. Always from the same thread.
   void resume();
   /// Asks the host for the frames that `resume` will return through.
-  void prefetch() const {
-    for (std::size_t offset = 0; offset < 512; offset += 64) {
-      __builtin_prefetch(static_cast<const char*>(other_side_) + offset);
-    }
-  }
+  void prefetch() const { prefetch_bytes<512>(other_side_); }
   /// From inside.
   void suspend();
 

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <utility>
 
+#include "model/cabling/wires.hpp"
 #include "model/tick.hpp"
 
 namespace toroid::sim {
@@ -17,9 +17,7 @@ class Levels {
   /// Bit n is condition n. It calls `held(n, since)` for each that has just ended.
   template <typename Held>
   void set(std::uint32_t levels, Tick now, Held held) {
-    for (std::uint32_t changed = levels ^ std::exchange(levels_, levels); changed != 0;
-         changed &= changed - 1) {
-      const auto bit = static_cast<unsigned>(std::countr_zero(changed));
+    for (const unsigned bit : SetBits{levels ^ std::exchange(levels_, levels)}) {
       if ((levels >> bit & 1) != 0) {
         since_[bit] = now;
       } else {
