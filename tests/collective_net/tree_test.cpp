@@ -23,10 +23,8 @@ BOOST_AUTO_TEST_CASE(drivers_work_on_any_machine) {
 
 BOOST_AUTO_TEST_CASE(idle_nodes_and_threads_change_nothing) {
   const auto stats_with = [](const std::string& options) {
-    const Outcome outcome = run("--shape 4x2x2 --machine two-site --stats tree.json " + options,
-                                "tree_drivers", every_case);
-    BOOST_TEST(succeeded(outcome));
-    const std::string stats = shell("cat tree.json").output;
+    const std::string stats =
+        stats_of("--shape 4x2x2 --machine two-site " + options, "tree_drivers", every_case);
     return fmt::format("{} {}", json_number(stats, "ticks"), json_text(stats, "digest"));
   };
   const std::string plain = stats_with("");

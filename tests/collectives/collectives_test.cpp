@@ -61,16 +61,17 @@ std::vector<double> times_of(const std::string& options, const std::string& list
 BOOST_AUTO_TEST_SUITE(collective_algorithms)
 
 BOOST_AUTO_TEST_CASE(each_matches_a_plain_reference) {
+  const char* const awkward =
+      "--shape 5x2x1 --mode dual --set regions_1.x=3 --set regions_1.slowdown=3"
+      " --set regions_3.y=2 --set firmware.first_index=65530"
+      " --set memory.latency=9 --set memory.stall=0.3";
   std::string ran;
   int seed = 0;
   for (const char* machine :
        {"-n 1", "--shape 2x1x1", "--shape 3x2x2", "--shape 4x3x2 --mesh",
         "--shape 5x1x3 --machine paged", "--shape 2x2x1 --mode vn --set memory.hold_stores=true",
         "--shape 3x2x2 --mode dual --map TZYX -n 17", "--shape 4x4x2 -n 27",
-        "--shape 4x4x2 --machine two-site",
-        ("--shape 5x2x1 --mode dual --set regions_1.x=3 --set regions_1.slowdown=3 --set "
-         "regions_3.y=2"
-         " --set firmware.first_index=65530 --set memory.latency=9 --set memory.stall=0.3")}) {
+        "--shape 4x4x2 --machine two-site", awkward}) {
     const Outcome outcome = run(machine, "every_algorithm", fmt::format("{} 3", ++seed));
     BOOST_TEST(succeeded(outcome), machine);
     ran += outcome.errors;
@@ -195,7 +196,7 @@ BOOST_AUTO_TEST_CASE(a_multilevel_broadcast_crosses_each_boundary_once) {
   BOOST_TEST(multilevel < two_level);
 
   // One site, and six racks, get the data from outside. Notices add a few beats to each chunk.
-  const auto boundaries = nlohmann::json::parse(shell("cat two-site.json").output)["boundaries"];
+  const auto boundaries = nlohmann::json::parse(read_file("two-site.json"))["boundaries"];
   const double beats = bytes / 240.0 * 17;
   for (const auto& [level, entries] : {std::pair{0U, 1}, std::pair{1U, 6}}) {
     const double crossings = boundaries[level]["torus_beats"].get<double>() / beats / entries;

@@ -4,16 +4,10 @@
 #pragma once
 
 #include "support/on_rank.hpp"
-#include "torus/rank_map.hpp"
 
 namespace toroid::test::conformance {
 
 inline torus::Shape shape() { return {hal::personality().size, hal::personality().wraps}; }
-
-inline torus::Place own_place() {
-  const hal::Personality& self = hal::personality();
-  return torus::RankMap{self}.place_of(torus::Rank{self.rank});
-}
 
 void registers();
 void local_copy();

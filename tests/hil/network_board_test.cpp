@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(it_is_loaded_once_and_reset_for_each_case) {
   const std::string commands = R"(reset = ["sh", "-c", "echo reset $0 >>done", "{case}"]
                                   load = ["sh", "-c", "echo load >>done"])";
   BOOST_TEST(succeeded(hil(bench_on("toroid-board") + commands, "local_copy deposit")));
-  BOOST_TEST(shell("cat done").output == "reset local_copy\nload\nreset deposit\n");
+  BOOST_TEST(read_file("done") == "reset local_copy\nload\nreset deposit\n");
   BOOST_TEST(failed_saying(hil(bench_on("toroid-board") + "load = ['false']", "deposit"),
                            "its load command failed: false ended with status 1"));
 }

@@ -87,9 +87,9 @@ BOOST_AUTO_TEST_CASE(only_the_token_and_an_awaited_rank_admit_a_process) {
     ranks = [0]
     launch = ["bash", "launch", "{program}", "{case}"])",
                            "mpi_ring --log link.log")));
-  BOOST_TEST(contains(shell("cat wrong_token").output, "not admitted: the token is wrong"));
-  BOOST_TEST(contains(shell("cat wrong_rank").output, "not waiting for that rank"));
-  BOOST_TEST(shell("cat mode").output == "700\n");
+  BOOST_TEST(contains(read_file("wrong_token"), "not admitted: the token is wrong"));
+  BOOST_TEST(contains(read_file("wrong_rank"), "not waiting for that rank"));
+  BOOST_TEST(read_file("mode") == "700\n");
   BOOST_TEST(
       shell("grep -ci -e $(<token) -e $(head -c 32 token | od -An -tx1 -w32 | tr -d ' ') link.log")
           .output == "0\n");
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(a_slow_rank_is_no_deadlock_but_a_stuck_one_is) {
 
 BOOST_AUTO_TEST_CASE(the_report_holds_any_text_as_text) {
   BOOST_TEST(trial("talk fail_a_check --junit report.xml").status == 1);
-  const std::string report = shell("cat report.xml").output;
+  const std::string report = read_file("report.xml");
   BOOST_TEST(contains(report, R"(tests="2" failures="1")"));
   BOOST_TEST(
       contains(report, "<system-err>&#60;a href=&#34;x&#34;&#62;&#38;\\u001b&#233; of 2\n<"));

@@ -4,16 +4,12 @@ using namespace toroid::test;
 
 namespace {
 
-const std::string starved =
-    " --set firmware.injection_slots=2 --set firmware.reception_slots=2 --set "
-    "firmware.remote_get_slots=2 --set firmware.counters=1";
 const std::string checked = " --set firmware.check_mpi=true";
 const std::string paged = " --machine paged";
 
 double peak_bytes(const std::string& options, const std::string& program,
                   const std::string& cases) {
-  BOOST_TEST(succeeded(run("--stats stats.json " + options, program, cases)));
-  return json_number(shell("cat stats.json").output, "peak_firmware_bytes");
+  return json_number(stats_of(options, program, cases), "peak_firmware_bytes");
 }
 
 }  // namespace

@@ -4,10 +4,6 @@ using namespace toroid::test;
 
 namespace {
 
-const std::string starved =
-    " --set firmware.injection_slots=2 --set firmware.reception_slots=2 --set "
-    "firmware.remote_get_slots=2 --set firmware.counters=1";
-
 /// The cases run alone, since DCMF protocols cannot be unregistered.
 void check_everywhere(const std::string& program, const std::string& name) {
   for (const std::string& options :
@@ -70,15 +66,14 @@ BOOST_AUTO_TEST_CASE(enquiries_agree) {
   BOOST_TEST(succeeded(run("--shape 3x2x4 --mode dual --map ZTXY", "dcmf_messages", "topology")));
 }
 
-BOOST_AUTO_TEST_CASE(multisends) {
+BOOST_AUTO_TEST_CASE(multisends_reach_every_rank) {
   check_everywhere("dcmf_messages", "multicast");
   check_everywhere("dcmf_messages", "many_to_many");
 }
 
 BOOST_AUTO_TEST_CASE(a_line_broadcast_crosses_each_link_once) {
   const auto beats = [](const std::string& name) {
-    BOOST_TEST(succeeded(run("--shape 8x1x1 --stats stats.json", "dcmf_messages", name)));
-    return json_number(shell("cat stats.json").output, "link_beats");
+    return json_number(stats_of("--shape 8x1x1", "dcmf_messages", name), "link_beats");
   };
   // A line takes 7 hops, and messages to each rank take 16.
   BOOST_TEST(beats("line_broadcast") < 0.5 * beats("multicast"));

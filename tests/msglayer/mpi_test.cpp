@@ -4,9 +4,6 @@ using namespace toroid::test;
 
 namespace {
 
-const std::string starved =
-    " --set firmware.injection_slots=2 --set firmware.reception_slots=2 --set "
-    "firmware.remote_get_slots=2 --set firmware.counters=1";
 const std::string all_collectives =
     "barrier broadcast gather gatherv allgather alltoall sums same_bits";
 
@@ -15,8 +12,7 @@ Outcome point_to_point(const std::string& options, const std::string& cases) {
 }
 
 std::string stats_of(const std::string& options, const std::string& cases) {
-  BOOST_TEST(succeeded(point_to_point("--stats stats.json " + options, cases)));
-  return shell("cat stats.json").output;
+  return toroid::test::stats_of(options, "mpi_point_to_point", cases);
 }
 
 }  // namespace

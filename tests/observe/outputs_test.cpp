@@ -11,7 +11,7 @@ const std::string all_files = "-n 2 --stats s.json --trace t.json --waves w.fst"
 
 void check_files(std::string_view complaint) {
   BOOST_TEST(contains(shell("toroid report s.json").output, complaint));
-  const std::string trace = shell("cat t.json").output;
+  const std::string trace = read_file("t.json");
   BOOST_TEST(json_text(trace, "displayTimeUnit") == "ns");
   BOOST_TEST(contains(trace, "MPI_Init"));
   BOOST_TEST(contains(shell("fst2vcd w.fst | head -20").output, "node_0_0_0"));

@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_the_cause) {
   BOOST_TEST(refused_saying(shell("toroid report none.json"), "No such file"));
   BOOST_TEST(refused_saying(shell("toroid report run.json -o run.json"), "would overwrite"));
   BOOST_TEST(refused_saying(shell("toroid report run.json run.json run.json"), "at most two"));
-  BOOST_TEST(shell("cat page.html").output == "kept");
+  BOOST_TEST(read_file("page.html") == "kept");
 
   BOOST_TEST(succeeded(shell(R"(mkdir saved && toroid report run.json -o clean.html &&
       (printf '\xef\xbb\xbf'; sed 's/$/\r/' run.json) >saved/run.json &&
@@ -89,18 +89,18 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_the_cause) {
 }
 
 BOOST_AUTO_TEST_CASE(a_sweeps_bounds_hold_and_are_close) {
-  const auto traffic = [](const std::string& options) {
-    return shell("toroid traffic --json --shape 6x3x1 " + options).output;
+  const auto tornado = [](const std::string& options) {
+    return traffic("--shape 6x3x1 --pattern tornado " + options).output;
   };
   // Tornado goes two hops along +x, so two nodes share each link.
-  const std::string saturated = traffic("--pattern tornado --load 1 --ticks 3000");
+  const std::string saturated = tornado("--load 1 --ticks 3000");
   BOOST_TEST(json_number(saturated, "saturation_load") == 0.5);
   BOOST_TEST(json_number(saturated, "accepted") <= 0.505);
   BOOST_TEST(json_number(saturated, "accepted") > 0.4);
-  BOOST_TEST(json_number(traffic("--pattern tornado --ticks 1 --set links.x_slowdown=4"),
-                         "saturation_load") == 0.125);
+  BOOST_TEST(json_number(tornado("--ticks 1 --set links.x_slowdown=4"), "saturation_load") ==
+             0.125);
 
-  const std::string light = traffic("--pattern tornado --load 0.002 --ticks 30000");
+  const std::string light = tornado("--load 0.002 --ticks 30000");
   const double queueing =
       json_number(light, "mean_latency_ticks") - json_number(light, "least_latency_ticks");
   BOOST_TEST(queueing >= 0);

@@ -15,7 +15,7 @@ BOOST_AUTO_TEST_CASE(runs_as_written_and_the_curves_differ_as_it_says) {
       source_path("scripts/try-routing"), source_path("sim"),
       source_path("docs/routing-tutorial.md")));
   BOOST_REQUIRE(succeeded(outcome));
-  BOOST_TEST(contains(shell("cat routing.html").output, "Latency against load"));
+  BOOST_TEST(contains(read_file("routing.html"), "Latency against load"));
 
   const auto at_half_load = [](const std::string& file, const std::string& key) {
     return std::stod(

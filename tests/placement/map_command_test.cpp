@@ -1,4 +1,4 @@
-#include "support/command.hpp"
+#include "support/benchmark.hpp"
 
 using namespace toroid::test;
 
@@ -6,10 +6,7 @@ BOOST_AUTO_TEST_SUITE(map_command)
 
 BOOST_AUTO_TEST_CASE(a_random_placement_becomes_nearly_ideal) {
   const auto halo = [](const std::string& options) {
-    const Outcome outcome =
-        run("--shape 4x4x2 " + options, "../bench/topology", "halo 2x4x4 plain");
-    BOOST_REQUIRE(succeeded(outcome));
-    return std::stod(outcome.output);
+    return time_of_study("--shape 4x4x2 " + options, "halo 2x4x4 plain");
   };
   const double ideal = halo("");
   BOOST_TEST(halo("--map random --stats run.json") > 1.5 * ideal);

@@ -1,4 +1,4 @@
-#include "support/command.hpp"
+#include "support/benchmark.hpp"
 
 using namespace toroid::test;
 
@@ -7,12 +7,6 @@ namespace {
 Outcome with_map(std::string_view text, const std::string& options = "-n 3") {
   write_file("my map", text);
   return run("--shape 4x3x2 --mode dual --map 'my map' " + options, "reordering", "places");
-}
-
-double microseconds(const std::string& options, const std::string& study) {
-  const Outcome outcome = run(options, "../bench/topology", study);
-  BOOST_REQUIRE(succeeded(outcome));
-  return std::stod(outcome.output);
 }
 
 }  // namespace
@@ -53,7 +47,7 @@ BOOST_AUTO_TEST_CASE(gemini_pairs_ranks_along_a_slow_y) {
   const std::string gemini = "--machine gemini --shape 2x2x1";
   BOOST_TEST(run(gemini, "reordering", "places").errors ==
              "0000\n1000\n0001\n1001\n0100\n1100\n0101\n1101\n");
-  BOOST_TEST(microseconds(gemini, "pair 4 100000") / microseconds(gemini, "pair 1 100000") == 2,
+  BOOST_TEST(time_of_study(gemini, "pair 4 100000") / time_of_study(gemini, "pair 1 100000") == 2,
              boost::test_tools::tolerance(0.03));
 }
 
@@ -71,21 +65,21 @@ BOOST_AUTO_TEST_CASE(neighbours_are_right) {
 BOOST_AUTO_TEST_CASE(a_poor_order_becomes_twice_as_quick) {
   for (const std::string options :
        {"--machine gemini --shape 4x4x2", "--shape 4x4x4 --map random"}) {
-    const double plain = microseconds(options, "halo 4x4x4 plain");
-    BOOST_TEST(microseconds(options, "halo 4x4x4 reorder") < plain / 2);
-    BOOST_TEST(microseconds(options, "halo 4x4x4 graph") < plain / 2);
+    const double plain = time_of_study(options, "halo 4x4x4 plain");
+    BOOST_TEST(time_of_study(options, "halo 4x4x4 reorder") < plain / 2);
+    BOOST_TEST(time_of_study(options, "halo 4x4x4 graph") < plain / 2);
   }
 }
 
 BOOST_AUTO_TEST_CASE(a_scattered_job_gains_from_shorter_routes) {
   const std::string scattered = "--shape 6x4x4 -n 32 --map random";
-  BOOST_TEST(microseconds(scattered, "halo 4x4x2 reorder") <
-             microseconds(scattered, "halo 4x4x2 plain"));
+  BOOST_TEST(time_of_study(scattered, "halo 4x4x2 reorder") <
+             time_of_study(scattered, "halo 4x4x2 plain"));
 }
 
 BOOST_AUTO_TEST_CASE(a_good_order_stays_good) {
-  BOOST_TEST(microseconds("--shape 4x3x2", "halo 2x3x4 reorder") <
-             1.02 * microseconds("--shape 4x3x2", "halo 2x3x4 plain"));
+  BOOST_TEST(time_of_study("--shape 4x3x2", "halo 2x3x4 reorder") <
+             1.02 * time_of_study("--shape 4x3x2", "halo 2x3x4 plain"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

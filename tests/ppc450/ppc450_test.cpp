@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_SUITE(ppc450_programs)
 
 BOOST_AUTO_TEST_CASE(the_kernel_serves_files_memory_and_time) {
   BOOST_TEST(succeeded(run_binary("-n 2", "kernel_calls", "files memory arithmetic time")));
-  BOOST_TEST(shell("cat rank1").output == "first 1\nsecond\n");
+  BOOST_TEST(read_file("rank1") == "first 1\nsecond\n");
   BOOST_TEST(succeeded(run_binary("-n 2", "process", "globals exceptions clocks spin_on_memory")));
 }
 

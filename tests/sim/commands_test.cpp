@@ -78,9 +78,7 @@ BOOST_AUTO_TEST_CASE(ranks_alone_pick_a_compact_shape) {
                                        {"-n 64", "4x4x4"},
                                        {"-n 31", "4x4x2"},
                                        {"-n 32 --mode vn", "2x2x2"}}) {
-    const Outcome outcome = run(std::string{"--stats stats.json "} + options, "hal_contract",
-                                "byte_order && cat stats.json");
-    BOOST_TEST(json_text(outcome.output, "shape") == shape);
+    BOOST_TEST(json_text(stats_of(options, "hal_contract", "byte_order"), "shape") == shape);
   }
 }
 

@@ -19,10 +19,6 @@ const std::string battered =
 const std::string winding =
     "--shape 3x3x1 --mesh" + cutting({"0,0,0,+y", "1,0,0,+y", "1,1,0,+y", "2,1,0,+y"});
 
-Outcome traffic(const std::string& options) {
-  return shell("toroid traffic --json --set model.assertions=true " + options);
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(sim_detours)

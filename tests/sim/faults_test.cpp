@@ -8,10 +8,6 @@ namespace {
 
 const std::string tree_cases = "barriers broadcasts wide_operands claims opposite_orders";
 
-Outcome traffic(const std::string& options) {
-  return shell("toroid traffic --json --set model.assertions=true " + options);
-}
-
 /// Its status says that every queue has drained and every token is back.
 std::string drained(const std::string& options) {
   const Outcome outcome = traffic(options);
@@ -19,14 +15,6 @@ std::string drained(const std::string& options) {
   BOOST_TEST(json_number(outcome.output, "delivered_packets") ==
              json_number(outcome.output, "injected_packets"));
   return outcome.output;
-}
-
-/// Returns the statistics.
-std::string survived(const std::string& options, const std::string& program,
-                     const std::string& cases) {
-  BOOST_TEST(succeeded(run(options + " --stats stats.json", program, cases)),
-             options << " " << cases);
-  return shell("cat stats.json").output;
 }
 
 }  // namespace
@@ -48,7 +36,7 @@ BOOST_AUTO_TEST_CASE(a_saturated_network_drains_under_heavy_damage) {
 BOOST_AUTO_TEST_CASE(a_sound_machine_retries_nothing_however_slow_its_links) {
   const std::string slow = "--shape 4x2x2 --machine two-site --fault jitter=5";
   BOOST_TEST(json_number(drained(slow + " --load 2 --ticks 1000"), "retransmissions") == 0);
-  BOOST_TEST(json_number(survived(slow, "tree_drivers", tree_cases), "retransmissions") == 0);
+  BOOST_TEST(json_number(stats_of(slow, "tree_drivers", tree_cases), "retransmissions") == 0);
 }
 
 BOOST_AUTO_TEST_CASE(one_packet_in_ten_thousand_costs_under_two_percent) {
@@ -68,7 +56,7 @@ BOOST_AUTO_TEST_CASE(programs_give_right_results) {
              {"--shape 4x2x2", "dma_drivers", "all_get_from_all"},
              {"--shape 5x3x1 --mode dual", "tree_drivers", tree_cases},
              {"--shape 4x2x2 --machine two-site", "tree_drivers", tree_cases}}) {
-      BOOST_TEST(json_number(survived(machine + faults, program, cases), "failed_checks") > 0);
+      BOOST_TEST(json_number(stats_of(machine + faults, program, cases), "failed_checks") > 0);
     }
   }
 }
@@ -76,7 +64,7 @@ BOOST_AUTO_TEST_CASE(programs_give_right_results) {
 BOOST_AUTO_TEST_CASE(faults_depend_on_the_seed_and_on_nothing_else) {
   const auto digest = [](const std::string& options) {
     return json_text(
-        survived("--shape 3x3x2 --fault corrupt=0.1 --fault drop=0.05 --fault jitter=1 " + options,
+        stats_of("--shape 3x3x2 --fault corrupt=0.1 --fault drop=0.05 --fault jitter=1 " + options,
                  "mpi_collectives", "sums"),
         "digest");
   };
@@ -91,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_stalled_link_only_delays) {
              R"(faults = ["stall=0,0,0,+x@0+20000", "STALL = 0, 0, 0, tree @ 0 + 20000"])");
   for (const auto& [program, cases] :
        {std::pair{"mpi_point_to_point", "all_pairs"}, {"tree_drivers", "broadcasts"}}) {
-    const std::string stats = survived("--shape 3x1x1 --fault faults.toml", program, cases);
+    const std::string stats = stats_of("--shape 3x1x1 --fault faults.toml", program, cases);
     BOOST_TEST((json_number(stats, "ticks") > 20000 && json_number(stats, "retransmissions") > 0));
   }
 }
@@ -99,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_stalled_link_only_delays) {
 BOOST_AUTO_TEST_CASE(a_slow_core_takes_longer_over_its_own_work) {
   const auto ticks = [](const std::string& fault) {
     return json_number(
-        survived("--shape 2x1x1 --mode dual -n 3 " + fault, "stress_messages", "1 2"), "ticks");
+        stats_of("--shape 2x1x1 --mode dual -n 3 " + fault, "stress_messages", "1 2"), "ticks");
   };
   const double usual = ticks("");
   const double slowed = ticks("--fault slow=1,0,0,0:20");

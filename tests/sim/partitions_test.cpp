@@ -187,7 +187,7 @@ BOOST_AUTO_TEST_CASE(what_a_process_has_written_outlives_the_failure_of_another)
       team.swap();
     };
     BOOST_CHECK_THROW(run_team({3, true}, member), std::runtime_error);
-    BOOST_TEST(shell("cat left-open").output == "results");
+    BOOST_TEST(read_file("left-open") == "results");
   }
 }
 

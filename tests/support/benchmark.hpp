@@ -1,4 +1,4 @@
-// Runs bench/programs/point_to_point.c.
+// Runs the programs of bench/, and reads their times.
 #pragma once
 
 #include <sstream>
@@ -8,7 +8,7 @@
 
 namespace toroid::test {
 
-/// The simulated time of one message of each size.
+/// The simulated time of one message of each size, from point_to_point.c.
 inline std::vector<double> microseconds(const std::string& options, std::string test,
                                         const std::vector<int>& sizes,
                                         Target target = chosen_target()) {
@@ -25,6 +25,13 @@ inline std::vector<double> microseconds(const std::string& options, std::string 
   }
   BOOST_REQUIRE(times.size() == sizes.size());
   return times;
+}
+
+/// The simulated microseconds of one of the studies in topology.cpp.
+inline double time_of_study(const std::string& options, const std::string& study) {
+  const Outcome outcome = run(options, "../bench/topology", study);
+  BOOST_REQUIRE(succeeded(outcome));
+  return std::stod(outcome.output);
 }
 
 }  // namespace toroid::test

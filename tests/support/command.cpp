@@ -19,11 +19,6 @@ const std::string& scratch() {
   return folder.path();
 }
 
-std::string read_file(const std::string& name) {
-  std::ifstream file{scratch() + "/" + name};
-  return {std::istreambuf_iterator<char>{file}, {}};
-}
-
 Verdict verdict(bool holds, const Outcome& outcome) {
   Verdict result{holds};
   result.message() << "status " << outcome.status << "\noutput:\n"
@@ -40,7 +35,7 @@ Outcome shell(const std::string& command) {
       "cd '{}' && PATH='{}/bin':\"$PATH\" PROGRAMS='{}/tests' timeout 240 bash .command >.output "
       "2>.errors </dev/null",
       scratch(), TOROID_BUILD_DIR, TOROID_BUILD_DIR);
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): tests run one at a time in a process.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe,bugprone-command-processor): one at a time, as typed.
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(".output"), read_file(".errors")};
 }
@@ -58,6 +53,22 @@ Outcome run(const std::string& options, const std::string& program, const std::s
       fmt::format("$TOROID_TEST_LAUNCHER toroid run --set model.assertions=true "
                   "$TOROID_TEST_OPTIONS {} \"$PROGRAMS\"/{}{} {}",
                   options, target == Target::ppc450 ? "../ppc450/tests/" : "", program, arguments));
+}
+
+std::string stats_of(const std::string& options, const std::string& program,
+                     const std::string& arguments) {
+  BOOST_TEST(succeeded(run("--stats stats.json " + options, program, arguments)),
+             options << " " << arguments);
+  return read_file("stats.json");
+}
+
+Outcome traffic(const std::string& options) {
+  return shell("toroid traffic --json --set model.assertions=true " + options);
+}
+
+std::string read_file(const std::string& name) {
+  std::ifstream file{scratch() + "/" + name};
+  return {std::istreambuf_iterator<char>{file}, {}};
 }
 
 std::string write_file(const std::string& name, std::string_view text) {

@@ -27,6 +27,21 @@ Target chosen_target();
 Outcome run(const std::string& options, const std::string& program,
             const std::string& arguments = "", Target target = chosen_target());
 
+/// The same run, which must succeed. Returns its statistics.
+std::string stats_of(const std::string& options, const std::string& program,
+                     const std::string& arguments);
+
+/// Options that leave the firmware short of everything, so that its sends must wait.
+inline const std::string starved =
+    " --set firmware.injection_slots=2 --set firmware.reception_slots=2"
+    " --set firmware.remote_get_slots=2 --set firmware.counters=1";
+
+/// Runs `toroid traffic --json`, with the RTL's assertions on.
+Outcome traffic(const std::string& options);
+
+/// A file in the scratch folder.
+std::string read_file(const std::string& name);
+
 /// Writes a file in the scratch folder, and returns its whole path.
 std::string write_file(const std::string& name, std::string_view text);
 

@@ -33,12 +33,6 @@ inline std::size_t rank_after(int steps) {
   return static_cast<std::size_t>((own_rank() + all_ranks() + steps) % all_ranks());
 }
 
-inline std::span<std::uint8_t> filled(std::size_t bytes, int seed) {
-  const auto data = make_bytes(bytes);
-  fill(data, seed);
-  return data;
-}
-
 /// A Send protocol that hands each whole message to `Owner::arrived(info, peer, data)`.
 template <typename Owner>
 class Inbox {
@@ -106,6 +100,12 @@ class Inbox {
   }
 
   Owner& owner_;
+};
+
+/// An owner for an Inbox whose messages need only be counted.
+struct Discarder {
+  void arrived(const DCQuad& /*info*/, std::size_t /*peer*/,
+               std::span<const std::uint8_t> /*data*/) {}
 };
 
 }  // namespace toroid::test

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <charconv>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -12,6 +13,7 @@
 #include <string_view>
 
 #include "hal/hal.hpp"
+#include "torus/rank_map.hpp"
 
 #define RANK_CHECK(condition) \
   ((condition) ? void()       \
@@ -47,6 +49,12 @@ inline int number_in(std::string_view word) {
 
 inline int own_rank() { return static_cast<int>(hal::personality().rank); }
 inline int all_ranks() { return static_cast<int>(hal::personality().ranks); }
+
+inline torus::Place own_place() {
+  const hal::Personality& self = hal::personality();
+  return torus::RankMap{self}.place_of(torus::Rank{self.rank});
+}
+
 inline void barrier() { MPI_Barrier(MPI_COMM_WORLD); }
 
 /// Zeroed, and never freed.
@@ -79,6 +87,12 @@ inline void fill(std::span<std::uint8_t> bytes, int seed) {
   for (std::uint8_t& byte : bytes) {
     byte = static_cast<std::uint8_t>(1 + sequence.below(255));
   }
+}
+
+std::span<std::uint8_t> filled(std::integral auto count, int seed) {
+  const auto bytes = make_bytes(static_cast<std::size_t>(count));
+  fill(bytes, seed);
+  return bytes;
 }
 
 inline bool holds(std::span<const std::uint8_t> bytes, int seed) {

@@ -6,18 +6,11 @@
 #include "collective_net/broadcast.hpp"
 #include "collective_net/exact_sum.hpp"
 #include "support/on_rank.hpp"
-#include "torus/rank_map.hpp"
 
 using namespace toroid;
 using namespace toroid::test;
 
 namespace {
-
-unsigned own_core() {
-  const hal::Personality& self = hal::personality();
-  const torus::RankMap map{self};
-  return map.place_of(torus::Rank{self.rank}).core;
-}
 
 template <typename Transfer>
 void complete(const tree::Port& port, Transfer&& transfer) {
@@ -127,7 +120,7 @@ void wide_operands(tree::Port& job) {
 }
 
 tree::ClassId claim_class() {
-  tree::Claim claim{own_core()};
+  tree::Claim claim{own_place().core};
   claim.start();
   await([&] { return claim.is_answered(); });
   return claim.won();
@@ -142,7 +135,7 @@ void claims(tree::Port& job) {
     RANK_CHECK(reduced(job, tree::Operator::sum, bit) == all);
     RANK_CHECK(std::popcount(static_cast<unsigned>(all)) == std::min(all_ranks(), 15));
     if (bit != 0) {
-      tree::Port{own_core(), won}.leave();
+      tree::Port{own_place().core, won}.leave();
     }
     pass_barrier(job);
   }
@@ -151,7 +144,7 @@ void claims(tree::Port& job) {
 /// Rank 0 wins a class, and the ranks for which `is_member` holds join it.
 tree::Port found_class(tree::Port& job, bool is_member) {
   const int won = own_rank() == 0 ? static_cast<int>(claim_class()) : 0;
-  const tree::Port port{own_core(),
+  const tree::Port port{own_place().core,
                         static_cast<tree::ClassId>(reduced(job, tree::Operator::max, won))};
   RANK_CHECK(port.shares_channel());
   if (is_member) {
@@ -236,7 +229,7 @@ constexpr std::array<TreeCase, 9> cases{{{"barriers", barriers},
 }  // namespace
 
 int main(int argc, char** argv) {
-  tree::Port job{own_core(), tree::ClassId::job};
+  tree::Port job{own_place().core, tree::ClassId::job};
   RANK_CHECK(argc > 1);
   for (const std::string_view name : std::span{argv, static_cast<std::size_t>(argc)}.subspan(1)) {
     const auto* const chosen = std::ranges::find(cases, name, &TreeCase::name);

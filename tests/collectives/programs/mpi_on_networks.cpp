@@ -4,14 +4,12 @@
 #include <bit>
 #include <limits>
 
-#include "support/on_rank.hpp"
+#include "support/mpi_on_rank.hpp"
 
 using namespace toroid;
 using namespace toroid::test;
 
 namespace {
-
-constexpr MPI_Comm world = MPI_COMM_WORLD;
 
 using Matrix = std::array<unsigned, 4>;
 
@@ -182,12 +180,6 @@ void zeroes_tie_for_a_location() {
   RANK_CHECK(pair.location == 0 && __builtin_signbit(pair.value));
 }
 
-int size_of(MPI_Comm comm) {
-  int size = 0;
-  MPI_Comm_size(comm, &size);
-  return size;
-}
-
 /// Overlapping communicators, each with several collectives in flight, started in an order that
 /// differs from rank to rank.
 void different_orders() {
@@ -211,8 +203,7 @@ void different_orders() {
           (static_cast<std::size_t>(own_rank() + round) + (own_rank() % 2 == 0 ? turn : 5 * turn)) %
           comms.size();
       MPI_Request* const request = &requests[which * requests_each];
-      int member = 0;
-      MPI_Comm_rank(comms[which], &member);
+      const int member = rank_in(comms[which]);
       std::ranges::fill(sums.subspan(which * count, count), static_cast<int>(which));
       if (member == 0) {
         fill(bytes.subspan(which * count, count), static_cast<int>(which));
@@ -232,8 +223,7 @@ void different_orders() {
     MPI_Waitall(requests.size(), requests.data(), MPI_STATUSES_IGNORE);
     for (std::size_t which = 0; which < comms.size(); ++which) {
       const int size = size_of(comms[which]);
-      int member = 0;
-      MPI_Comm_rank(comms[which], &member);
+      const int member = rank_in(comms[which]);
       RANK_CHECK(std::ranges::count(sums.subspan(which * count, count),
                                     static_cast<int>(which) * size) == count);
       RANK_CHECK(holds(bytes.subspan(which * count, count), static_cast<int>(which)));

@@ -9,12 +9,6 @@ namespace {
 
 constexpr std::array lengths{0, 8, 2000, 20000};
 
-std::span<std::uint8_t> filled(int length, int seed) {
-  const auto bytes = make_bytes(static_cast<std::size_t>(length));
-  fill(bytes, seed);
-  return bytes;
-}
-
 void expect(int length, int tag) {
   const auto bytes = filled(length, -1);
   MPI_Status status;

@@ -24,13 +24,9 @@ void crowd_the_port() {
   }
 }
 
-struct Sink {
-  void arrived(DCQuad /*info*/, std::size_t /*peer*/, std::span<const std::uint8_t> /*data*/) {}
-};
-
 void none_is_lost() {
-  Sink sink;
-  Inbox inbox{sink};
+  Discarder discarder;
+  Inbox inbox{discarder};
   DCMF_Configure_t configuration{DCMF_THREAD_SINGLE,
                                  own_rank() == 0 ? DCMF_INTERRUPTS_ON : DCMF_INTERRUPTS_OFF};
   DCMF_Messager_configure(&configuration, nullptr);

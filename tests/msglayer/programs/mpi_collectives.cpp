@@ -3,14 +3,13 @@
 #include <array>
 #include <bit>
 
-#include "support/on_rank.hpp"
+#include "support/mpi_on_rank.hpp"
 
 using namespace toroid;
 using namespace toroid::test;
 
 namespace {
 
-constexpr MPI_Comm world = MPI_COMM_WORLD;
 constexpr int junk = -77;
 
 std::size_t index_of(int number) { return static_cast<std::size_t>(number); }

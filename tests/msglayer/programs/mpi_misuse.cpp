@@ -1,13 +1,11 @@
 // Calls that must end the job with a clear error.
 #include <array>
 
-#include "support/on_rank.hpp"
+#include "support/mpi_on_rank.hpp"
 
 using namespace toroid::test;
 
 namespace {
-
-constexpr MPI_Comm world = MPI_COMM_WORLD;
 
 template <int Bytes>
 void truncate() {

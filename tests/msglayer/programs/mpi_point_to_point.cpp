@@ -2,14 +2,12 @@
 #include <algorithm>
 #include <array>
 
-#include "support/on_rank.hpp"
+#include "support/mpi_on_rank.hpp"
 
 using namespace toroid;
 using namespace toroid::test;
 
 namespace {
-
-constexpr MPI_Comm world = MPI_COMM_WORLD;
 
 /// Either side of each limit: free of credit, one packet, and eager.
 constexpr std::array<std::size_t, 12> lengths{0,   1,   32,   33,   228,  229,
@@ -32,12 +30,6 @@ MPI_Request irecv(std::span<std::uint8_t> bytes, int from, int tag) {
 
 void wait_all(std::span<MPI_Request> requests) {
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-}
-
-std::span<std::uint8_t> filled(std::size_t length, int seed) {
-  const auto bytes = make_bytes(length);
-  fill(bytes, seed);
-  return bytes;
 }
 
 /// Receives into a roomy buffer, and checks the data, the count and the byte after.

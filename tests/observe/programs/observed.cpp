@@ -18,15 +18,10 @@ void mpi_sizes() {
   }
 }
 
-struct Sink {
-  void arrived(const DCQuad& /*info*/, std::size_t /*peer*/,
-               std::span<const std::uint8_t> /*data*/) {}
-};
-
 /// The same, and then a put of 777 bytes and a get of 1,234.
 void dcmf_sizes() {
-  Sink sink;
-  Inbox inbox{sink};
+  Discarder discarder;
+  Inbox inbox{discarder};
   const auto memory = make_bytes(sizes.back());
   DCMF_Memregion_t own{};
   std::size_t covered = 0;

@@ -204,9 +204,7 @@ void on_rank_two() {
 }
 
 void overflow() { RANK_CHECK(descend("", own_rank() * 100000) == 0); }
-void null_store() {
-  store_through(static_cast<int*>(static_cast<void*>(std::getenv("no such variable"))));
-}
+void null_store() { store_through(reinterpret_cast<int*>(std::getenv("no such variable"))); }
 void uncaught() { throw std::runtime_error{"nobody catches this"}; }
 
 }  // namespace

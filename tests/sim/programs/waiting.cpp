@@ -3,13 +3,11 @@
 
 #include <cstdlib>
 
-#include "support/on_rank.hpp"
+#include "support/mpi_on_rank.hpp"
 
 using namespace toroid::test;
 
 namespace {
-
-constexpr MPI_Comm world = MPI_COMM_WORLD;
 
 void lost_message() {
   if (own_rank() == 3) {

@@ -35,7 +35,7 @@ class Source {
   Source(int seed, std::uint32_t packets, std::span<const std::uint8_t> pattern)
       : pattern_{pattern}, random_{seed + own_rank()}, left_{packets} {
     const torus::RankMap map{hal::personality()};
-    const torus::Place own = map.place_of(torus::Rank{hal::personality().rank});
+    const torus::Place own = own_place();
     for (std::uint32_t rank = 0; rank < ranks_; ++rank) {
       places_[rank] = map.place_of(torus::Rank{rank});
       is_near_[rank] = places_[rank].node == own.node;
@@ -122,7 +122,7 @@ class Sink {
   Sink(std::uint32_t most_packets, std::span<const std::uint8_t> pattern) : pattern_{pattern} {
     const hal::Personality& self = hal::personality();
     inbox_.open(
-        dma::reception_fifo(torus::RankMap{self}.place_of(torus::Rank{self.rank}).core, 0),
+        dma::reception_fifo(own_place().core, 0),
         {self.tuning.reception_slots, static_cast<dma::RingIndex>(self.tuning.first_index)});
     for (Flow& flow : flows_) {
       flow.seen = make_bytes(most_packets / 8 + 1);
