@@ -9,36 +9,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct trial {
+struct Trial {
   void *in, *out;
   int bytes, root;
   MPI_Comm comm;
 };
 
-static void barrier(const struct trial* t) { MPI_Barrier(t->comm); }
-static void bcast(const struct trial* t) { MPI_Bcast(t->in, t->bytes, MPI_BYTE, t->root, t->comm); }
-static void sum_int(const struct trial* t) {
+static void barrier(const struct Trial* t) { MPI_Barrier(t->comm); }
+static void bcast(const struct Trial* t) { MPI_Bcast(t->in, t->bytes, MPI_BYTE, t->root, t->comm); }
+static void sum_int(const struct Trial* t) {
   MPI_Allreduce(t->in, t->out, t->bytes / 4, MPI_INT, MPI_SUM, t->comm);
 }
-static void sum_double(const struct trial* t) {
+static void sum_double(const struct Trial* t) {
   MPI_Allreduce(t->in, t->out, t->bytes / 8, MPI_DOUBLE, MPI_SUM, t->comm);
 }
-static void allgather(const struct trial* t) {
+static void allgather(const struct Trial* t) {
   MPI_Allgather(t->in, t->bytes, MPI_BYTE, t->out, t->bytes, MPI_BYTE, t->comm);
 }
-static void alltoall(const struct trial* t) {
+static void alltoall(const struct Trial* t) {
   MPI_Alltoall(t->in, t->bytes, MPI_BYTE, t->out, t->bytes, MPI_BYTE, t->comm);
 }
 
-static const struct collective {
+static const struct Collective {
   const char* name;
-  void (*run)(const struct trial*);
+  void (*run)(const struct Trial*);
   int has_blocks;
 } collectives[] = {{"barrier", barrier, 0},     {"bcast", bcast, 0},
                    {"sum_int", sum_int, 0},     {"sum_double", sum_double, 0},
                    {"allgather", allgather, 1}, {"alltoall", alltoall, 1}};
 
-static double seconds_for(const struct collective* collective, const struct trial* trial) {
+static double seconds_for(const struct Collective* collective, const struct Trial* trial) {
   double start = MPI_Wtime();
   MPI_Allreduce(MPI_IN_PLACE, &start, 1, MPI_DOUBLE, MPI_MAX, trial->comm);
   start = 2 * (MPI_Wtime() - start) + start + 2e-6;
@@ -55,7 +55,7 @@ static double seconds_for(const struct collective* collective, const struct tria
   return ended - began;
 }
 
-static void measure(const struct collective* collective, struct trial trial, int runs) {
+static void measure(const struct Collective* collective, struct Trial trial, int runs) {
   int rank = 0;
   int size = 0;
   MPI_Comm_rank(trial.comm, &rank);
@@ -79,7 +79,7 @@ static void measure(const struct collective* collective, struct trial trial, int
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
-  struct trial trial = {NULL, NULL, 0, 0, MPI_COMM_WORLD};
+  struct Trial trial = {NULL, NULL, 0, 0, MPI_COMM_WORLD};
   int runs = 2;
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
     const char* const word = argv[index];
     const size_t length = strcspn(word, ":=");
     const int number = word[length] != '\0' ? (int)strtol(word + length + 1, NULL, 10) : 0;
-    const struct collective* chosen = NULL;
+    const struct Collective* chosen = NULL;
     for (size_t each = 0; each < sizeof collectives / sizeof *collectives; ++each) {
       if (strlen(collectives[each].name) == length &&
           strncmp(word, collectives[each].name, length) == 0) {

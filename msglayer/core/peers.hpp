@@ -80,7 +80,7 @@ class Peers {
 
   std::array<Peer*, 1U << recent_bits> recent_;
   Peer** buckets_;
-  unsigned shift_;
+  unsigned shift_;  // NOLINT(modernize-use-default-member-init): from a private constant.
   std::uint32_t count_ = 0;
   const Job& job_;
   Outlet* outlets_;

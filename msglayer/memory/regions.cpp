@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "core/resources/layout.hpp"
 #include "dma/counter.hpp"
 
 namespace toroid::msg {
@@ -28,9 +27,7 @@ dma::Location Region::at(std::size_t offset) const {
 }
 
 Regions::Regions(const Job& job)
-    : job_{job},
-      free_{(1U << layout::region_counters) - 1},
-      last_key_{static_cast<std::uint16_t>(job.tuning.first_index)} {}
+    : job_{job}, last_key_{static_cast<std::uint16_t>(job.tuning.first_index)} {}
 
 Region Regions::create(void* base, std::uint32_t bytes) {
   if (job_.paging.paged) {

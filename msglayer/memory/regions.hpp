@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/job.hpp"
+#include "core/resources/layout.hpp"
 #include "dma/descriptor.hpp"
 #include "hal/bytes.hpp"
 
@@ -49,7 +50,7 @@ class Regions {
 
  private:
   const Job& job_;
-  std::uint32_t free_;
+  std::uint32_t free_ = (1U << layout::region_counters) - 1;
   std::uint16_t last_key_;
   std::array<std::uint16_t, hal::size::counters> keys_{};
 };

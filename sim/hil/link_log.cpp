@@ -32,6 +32,7 @@ constexpr std::array<std::string_view, 3> arrival_names{"opened", "in", "closed"
 
 Json heading_of(const Bench& bench) {
   std::vector<std::string> names;
+  names.reserve(bench.remotes.size());
   for (const Remote& remote : bench.remotes) {
     names.push_back(remote.name());
   }

@@ -3,9 +3,10 @@
 #include <mpi.h>
 #include <sys/prctl.h>
 
-#include <boost/numeric/conversion/cast.hpp>
 #include <chrono>
+#include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include "team/transport.hpp"
 
@@ -33,7 +34,10 @@ class MpiTransport final : public Transport {
   void exchange(std::span<const Parcel> outgoing, std::span<Parcel> incoming) override {
     for (unsigned step = 1; step < members(); ++step) {
       const unsigned to = (index() + step) % members();
-      MPI_Isend(outgoing[to].data(), boost::numeric_cast<int>(outgoing[to].size()), MPI_BYTE,
+      if (!std::in_range<int>(outgoing[to].size())) {
+        throw std::length_error("a partition has more to send than one MPI message can hold");
+      }
+      MPI_Isend(outgoing[to].data(), static_cast<int>(outgoing[to].size()), MPI_BYTE,
                 static_cast<int>(to), 0, MPI_COMM_WORLD, &sends_[step - 1]);
     }
     for (unsigned step = 1; step < members(); ++step) {

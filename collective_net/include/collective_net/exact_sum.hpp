@@ -52,7 +52,7 @@ class ExactSum final : Codec {
   // An operand may start with counts of what the window cannot hold.
   std::uint32_t tally_words_ = 0;
   std::uint32_t lowest_word_;
-  std::uint32_t words_;
+  std::uint32_t words_;  // NOLINT(modernize-use-default-member-init): from a private constant.
   Combine combine_;
   Longest halves_;
 };

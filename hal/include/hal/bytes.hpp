@@ -17,7 +17,7 @@ inline void copy(void* to, const void* from, std::size_t bytes) {
 /// Whether all these numbers and pointers are zero. It takes one branch, where `&&` takes several.
 template <typename... Values>
 [[nodiscard]] bool all_zero(Values... values) {
-  return ((std::uintptr_t)values | ...) == 0;  // NOLINT(google-readability-casting): either cast.
+  return ((std::uintptr_t)values | ...) == 0;  // NOLINT(modernize-avoid-c-style-cast): either cast.
 }
 
 /// A word as it lies in memory that hardware or another node reads: big-endian.

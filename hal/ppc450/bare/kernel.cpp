@@ -82,7 +82,7 @@ void log(const char* format, std::va_list arguments) {
 
 void abort_job(int status, const char* format, std::va_list arguments) {
   const Text text{format, arguments};
-  post(abi::Mailbox::cause, text.view().data());
+  post(abi::Mailbox::cause, text.c_str());
   post(abi::Mailbox::abort, status);
   halt();
 }

@@ -14,8 +14,8 @@ class Text {
  public:
   Text(const char* format, std::va_list arguments);
 
-  /// A zero follows it.
   [[nodiscard]] std::string_view view() const { return {characters_.data(), size_}; }
+  [[nodiscard]] const char* c_str() const { return characters_.data(); }
 
  private:
   struct Conversion {

@@ -31,7 +31,7 @@ Cpu::Cpu(const Executable& executable, Bus& bus, const Options& options)
   check(uc_open(UC_ARCH_PPC, static_cast<uc_mode>(UC_MODE_PPC32 | UC_MODE_BIG_ENDIAN), &engine));
   engine_.reset(engine);
   // With an empty list of exits, a stop throws away no translated code.
-  check(uc_ctl(engine, static_cast<uc_control_type>(UC_CTL_WRITE(UC_CTL_UC_USE_EXITS, 1)), 1));
+  check(uc_ctl(engine, UC_CTL_WRITE(UC_CTL_UC_USE_EXITS, 1), 1));
   set(UC_PPC_REG_MSR, user_state | floating_point_on);
   hook(UC_HOOK_BLOCK, options.watch_blocks ? on_block<true> : on_block<false>);
   hook(UC_HOOK_INTR, on_trap);

@@ -70,6 +70,7 @@ class LiveLines final : public Lines {
 
   std::vector<Arrival> listen(bool wait) override {
     std::vector<pollfd> interests;
+    interests.reserve(ends_.size());
     for (const End& end : ends_) {
       interests.push_back(end.descriptor.interest());
     }
@@ -218,6 +219,7 @@ class LiveLines final : public Lines {
       setting.variables.erase(link::token_variable);
     }
     std::vector<std::string> words;
+    words.reserve(setting.variables.size());
     for (const auto& [name, value] : setting.variables) {
       words.push_back(name + "=" + shell_word(value));
     }

@@ -4,9 +4,9 @@
 #include <dlfcn.h>
 #include <getopt.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 #include "runtime.hpp"
 
@@ -48,9 +48,9 @@ void record_call(int argc, char* const* argv) {
   if (optind == 0 || argv != scan.argv || argc != scan.argc) {
     forget_scan();
     scan = {argv, argc, static_cast<char**>(std::malloc(argv_bytes + 1)), nullptr, 0};
-    std::memcpy(static_cast<void*>(scan.original), argv, argv_bytes);
-  } else if (std::memcmp(argv, scan.original, argv_bytes) != 0) {
-    std::memcpy(const_cast<char**>(argv), scan.original, argv_bytes);
+    std::copy_n(argv, argc, scan.original);
+  } else if (!std::equal(argv, argv + argc, scan.original)) {
+    std::copy_n(scan.original, argc, const_cast<char**>(argv));
   }
   scan.starts = static_cast<int*>(reallocarray(scan.starts, scan.calls + 1, sizeof(int)));
   scan.starts[scan.calls++] = optind == 0 ? 1 : optind;

@@ -88,8 +88,8 @@ TOROID_STAND_IN tm* localtime(const time_t* when) noexcept {
 
 TOROID_STAND_IN char* asctime(const tm* when) noexcept {
   static std::array<char, 32> text{};
-  return asctime_r(when, text.data());
+  return asctime_r(when, text.data());  // NOLINT(bugprone-unsafe-functions): the program chose it.
 }
 
-// NOLINTNEXTLINE(concurrency-mt-unsafe): these are the rank's own.
+// NOLINTNEXTLINE(concurrency-mt-unsafe,bugprone-unsafe-functions): these are the rank's own.
 TOROID_STAND_IN char* ctime(const time_t* when) noexcept { return asctime(localtime(when)); }
