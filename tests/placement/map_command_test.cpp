@@ -14,6 +14,15 @@ BOOST_AUTO_TEST_CASE(a_random_placement_becomes_nearly_ideal) {
   BOOST_TEST(halo("--map better.map") < 1.15 * ideal);
 }
 
+BOOST_AUTO_TEST_CASE(a_placement_that_is_nearly_as_good_as_any_is_kept) {
+  const auto digest = [](const std::string& options) {
+    return json_text(stats_of("--shape 4x4x4 " + options, "../examples/heat", ""), "digest");
+  };
+  const std::string first = digest("");
+  BOOST_TEST(contains(shell("toroid map stats.json -o same.map").output, "keeps the run's own"));
+  BOOST_TEST(digest("--map same.map") == first);
+}
+
 BOOST_AUTO_TEST_CASE(the_matrix_counts_payload_by_rank) {
   // Three turns of 100,000 bytes each way, and a little for offers and requests.
   BOOST_REQUIRE(succeeded(

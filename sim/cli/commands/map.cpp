@@ -90,6 +90,11 @@ void write_map(const std::string& stats_path, const std::string& map_path) {
 
   HeapWorkspace workspace;
   const torus::Placement placement = find_placement(problem, workspace);
+  if (!placement.is_clearly_better()) {
+    write_file(map_path, map_file_text(run.places));
+    fmt::print("No placement was clearly better, so {} keeps the run's own.\n", map_path);
+    return;
+  }
   std::vector<torus::Place> places;
   for (const std::uint32_t place : placement.place_of_task) {
     places.push_back(run.places[place]);
