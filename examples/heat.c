@@ -61,6 +61,8 @@ int main(int argc, char** argv) {
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     diffuse(strip, cells_per_rank);
   }
+  /* Or ranks that finish early would hold rank 0 up with their results. */
+  MPI_Barrier(MPI_COMM_WORLD);
   const double seconds = MPI_Wtime() - start;
 
   const int cells = ranks * cells_per_rank;
