@@ -23,6 +23,15 @@ BOOST_AUTO_TEST_CASE(a_placement_that_is_nearly_as_good_as_any_is_kept) {
   BOOST_TEST(digest("--map same.map") == first);
 }
 
+BOOST_AUTO_TEST_CASE(a_run_with_idle_links_still_gains_from_shorter_routes) {
+  const auto ticks = [](const std::string& map) {
+    return json_number(stats_of("--shape 4x4x4 --map " + map, "../examples/heat", ""), "ticks");
+  };
+  const double scattered = ticks("random");
+  BOOST_REQUIRE(succeeded(shell("toroid map stats.json -o better.map")));
+  BOOST_TEST(ticks("better.map") < scattered);
+}
+
 BOOST_AUTO_TEST_CASE(the_matrix_counts_payload_by_rank) {
   // Three turns of 100,000 bytes each way, and a little for offers and requests.
   BOOST_REQUIRE(succeeded(

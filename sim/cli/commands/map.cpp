@@ -90,7 +90,12 @@ void write_map(const std::string& stats_path, const std::string& map_path) {
 
   HeapWorkspace workspace;
   const torus::Placement placement = find_placement(problem, workspace);
-  if (!placement.is_clearly_better()) {
+  const double seconds = seconds_at(run.end);
+  const double before = flows.seconds_on(placement.before.busiest_link);
+  const double after = flows.seconds_on(placement.after.busiest_link);
+  // Longer routes for some flows would cost more than relieving a link that was seldom busy.
+  const bool matters = before - after >= seconds / 100 || placement.has_much_shorter_routes();
+  if (!placement.is_clearly_better() || !matters) {
     write_file(map_path, map_file_text(run.places));
     fmt::print("No placement was clearly better, so {} keeps the run's own.\n", map_path);
     return;
@@ -101,9 +106,6 @@ void write_map(const std::string& stats_path, const std::string& map_path) {
   }
   write_file(map_path, map_file_text(places));
 
-  const double seconds = seconds_at(run.end);
-  const double before = flows.seconds_on(placement.before.busiest_link);
-  const double after = flows.seconds_on(placement.after.busiest_link);
   fmt::print(
       "The busiest link should work for {:.1f} us in place of {:.1f} us, and all links for {:.0f}% "
       "as long.\n",

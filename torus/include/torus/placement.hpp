@@ -50,11 +50,14 @@ struct Placement {
   std::span<std::uint32_t> place_of_task;  ///< Indices into `places`.
   Burden before, after;
 
-  /// Enough to outweigh what the estimate ignores. Flows that are much shorter block each other
-  /// less.
+  /// Enough to outweigh what the estimate ignores.
   [[nodiscard]] bool is_clearly_better() const {
-    return after.busiest_link * 100 < before.busiest_link * 85 ||
-           after.all_links * 100 < before.all_links * 70;
+    return after.busiest_link * 100 < before.busiest_link * 85 || has_much_shorter_routes();
+  }
+
+  /// Such flows arrive sooner, and block each other less.
+  [[nodiscard]] bool has_much_shorter_routes() const {
+    return after.all_links * 100 < before.all_links * 70;
   }
 };
 
