@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "support/benchmark.hpp"
 
 using namespace toroid::test;
@@ -15,12 +17,13 @@ BOOST_AUTO_TEST_CASE(a_random_placement_becomes_nearly_ideal) {
 }
 
 BOOST_AUTO_TEST_CASE(a_placement_that_is_nearly_as_good_as_any_is_kept) {
-  const auto digest = [](const std::string& options) {
-    return json_text(stats_of("--shape 4x4x4 " + options, "../examples/heat", ""), "digest");
+  const auto places = [](const std::string& options) {
+    const std::string stats = stats_of("--shape 4x4x4 " + options, "../examples/heat", "");
+    return nlohmann::json::parse(stats).at("places").dump();
   };
-  const std::string first = digest("");
+  const std::string first = places("");
   BOOST_TEST(contains(shell("toroid map stats.json -o same.map").output, "keeps the run's own"));
-  BOOST_TEST(digest("--map same.map") == first);
+  BOOST_TEST(places("--map same.map") == first);
 }
 
 BOOST_AUTO_TEST_CASE(a_run_with_idle_links_still_gains_from_shorter_routes) {
