@@ -120,6 +120,12 @@ int main(void) {
   BOOST_TEST(shell("toroid-cc --target=ppc450-bare bare.c && toroid run -n 4 ./a.out").status == 6);
 }
 
+BOOST_AUTO_TEST_CASE(toroid_cc_names_the_package_of_a_missing_cross_compiler) {
+  BOOST_TEST(refused_saying(shell(R"(mkdir few && ln -s $(type -P bash dirname readlink) few &&
+                                     PATH=few "$PROGRAMS"/../bin/toroid-cc --target=ppc450 -c a.c)"),
+                            "(Debian: g++-powerpc-linux-gnu)"));
+}
+
 BOOST_AUTO_TEST_CASE(a_damaged_or_foreign_file_is_refused) {
   BOOST_TEST(refused_saying(shell("head -c 70000 " + bare_image + " >cut; toroid run cut"),
                             "cut short or damaged"));
