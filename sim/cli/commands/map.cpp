@@ -94,8 +94,8 @@ void write_map(const std::string& stats_path, const std::string& map_path) {
   const double before = flows.seconds_on(placement.before.busiest_link);
   const double after = flows.seconds_on(placement.after.busiest_link);
   // Longer routes for some flows would cost more than relieving a link that was seldom busy.
-  const bool matters = before - after >= seconds / 100 || placement.has_much_shorter_routes();
-  if (!placement.is_clearly_better() || !matters) {
+  const bool relief_matters = placement.relieves_busiest_link() && before - after >= seconds / 100;
+  if (!relief_matters && !placement.has_much_shorter_routes()) {
     write_file(map_path, map_file_text(run.places));
     fmt::print("No placement was clearly better, so {} keeps the run's own.\n", map_path);
     return;

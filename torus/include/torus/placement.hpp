@@ -52,7 +52,11 @@ struct Placement {
 
   /// Enough to outweigh what the estimate ignores.
   [[nodiscard]] bool is_clearly_better() const {
-    return after.busiest_link * 100 < before.busiest_link * 85 || has_much_shorter_routes();
+    return relieves_busiest_link() || has_much_shorter_routes();
+  }
+
+  [[nodiscard]] bool relieves_busiest_link() const {
+    return after.busiest_link * 100 < before.busiest_link * 85;
   }
 
   /// Such flows arrive sooner, and block each other less.
